@@ -8,6 +8,7 @@ from relatedness.core.index.manifest import Manifest
 from relatedness.core.index.vocabulary import Meanings
 from relatedness.core.learning.blending import article_vectors, blend_words
 from relatedness.core.learning.calibration import calibrate
+from relatedness.core.learning.categories import category_members
 from relatedness.core.learning.contexts import context_vectors
 from relatedness.core.learning.corpus import ProseSource, read_corpus
 from relatedness.core.learning.documents import build_vocabulary, describe_articles, latent_vectors
@@ -16,10 +17,11 @@ from relatedness.core.progress import Report
 
 
 def learn(index: Index, prose: ProseSource | None, report: Report) -> None:
-    """Save the parts "vocabulary", "scale" and, if there is prose, "meanings" in the index's folder."""
+    """Save the parts "vocabulary" and "scale", with "meanings" if there is prose and else "members"."""
     if prose is None:
         report("Reading names")
         store.save(index.folder, "vocabulary", name_vocabulary(index))
+        store.save(index.folder, "members", category_members(index.categories))
     else:
         _learn_words(index, prose, report)
     report("Calibrating")

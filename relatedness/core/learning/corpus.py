@@ -10,7 +10,7 @@ from relatedness.core.hashing import Interner
 from relatedness.core.index import Index
 from relatedness.core.index.vocabulary import Spellings
 from relatedness.core.kernels import Array, Ids, Keys, Offsets
-from relatedness.core.language import lemma
+from relatedness.core.learning.lemmas import join_forms
 from relatedness.core.progress import Report
 from relatedness.core.rows import offsets_of, spans
 from relatedness.core.sparse import Sparse
@@ -21,7 +21,6 @@ ProseSource = Callable[[], Iterator[tuple[Ids, Prose]]]
 
 # These bound the memory. A larger wiki gives the openings of its most linked articles.
 MOST_TOKENS, SHORTEST_OPENING = 50_000_000, 300
-MOST_FORMS, MOST_WORDS = 400_000, 200_000
 
 
 class Corpus(NamedTuple):
@@ -45,30 +44,10 @@ class Corpus(NamedTuple):
 def read_corpus(index: Index, prose: ProseSource, report: Report) -> Corpus:
     offsets, tokens, forms, keys = _openings(index, prose, report)
     report("Finding lemmas")
-    uses = np.bincount(tokens, minlength=forms.size)
-    # Ties go by key, so that the result does not depend on how the dump was cut into parts.
-    common = np.lexsort((keys, -uses))[:MOST_FORMS]
-    lemmas = Strings.of([lemma(form, index.manifest.language) for form in forms.take(common).texts()])
-    alphabet = index.lexicon.alphabet
-    lemma_keys = alphabet.folded(lemmas).hashes()
-    lemma_of_form, firsts = Interner().add(lemma_keys)
-    counts = np.bincount(lemma_of_form, uses[common]).astype(np.int64)
-    kept = np.argsort(-counts, kind="stable")[:MOST_WORDS]
-    word_of_lemma, word_of_form = np.full(len(counts), -1, np.int32), np.full(forms.size, -1, np.int32)
-    word_of_lemma[kept] = np.arange(len(kept))
-    word_of_form[common] = word_of_lemma[lemma_of_form]
-
-    known = np.flatnonzero(word_of_form >= 0)
-    # A word is found as it was written, as its lemma, or as that without accents.
-    spellings = Spellings.of(
-        np.concatenate(
-            [keys[known], lemma_keys[firsts[kept]], alphabet.bared(lemmas.take(firsts[kept])).hashes()]
-        ),
-        np.concatenate([word_of_form[known], np.tile(np.arange(len(kept)), 2)]),
-    )
-    words = word_of_form[tokens]
+    found = join_forms(index, forms, keys, np.bincount(tokens, minlength=forms.size))
+    words = found.of_form[tokens]
     offsets -= np.flatnonzero(words < 0).searchsorted(offsets)
-    return Corpus(offsets, words[words >= 0], counts[kept], lemmas.take(firsts[kept]), spellings)
+    return Corpus(offsets, words[words >= 0], found.counts, found.lemmas, found.spellings)
 
 
 def _openings(index: Index, prose: ProseSource, report: Report) -> tuple[Offsets, Ids, Strings, Keys]:

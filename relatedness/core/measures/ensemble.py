@@ -27,7 +27,7 @@ from relatedness.core.sparse import Sparse
 SIGNALS = {
     "usage": "The two are used among similar words.",
     "mentions": "The opening of one's article mentions the other.",
-    "neighbours": "Following links from each leads to the same articles.",
+    "neighbours": "The same articles lie within two steps of each.",
     "link": "One's article links to the other's.",
 }
 Weights = dict[Callable[[Readings, Ids, Ids], Scores], float]

@@ -8,8 +8,10 @@ from relatedness.core.measures.profiles import Profiles, cosines
 from relatedness.core.rows import Rows
 from relatedness.core.sparse import Sparse
 
-LINKS_PER_STEP = 512
+LINKS_PER_STEP, LINKS_IN_WIDE_STEP = 512, 2_048
 STAYING, ONE_STEP, TWO_STEPS = 0.5, 0.4, 0.1
+SIBLINGS = 0.2  # beside the links of the first step, which weigh 1
+CATEGORIES_OF_TERM, MOST_SIBLINGS = 8, 32
 # Chances above about 1 / LIFT count by their logarithm. A visit to a well-linked article counts for less.
 LIFT, FEW_LINKS = 100_000, 10
 LINKS_SEARCHED = 128
@@ -18,7 +20,7 @@ LINKS_SEARCHED = 128
 def neighbourhoods(index: Index, seeds: Sparse) -> Sparse:
     """For each row of seeds, the terms within two links in either direction, weighted by their chance."""
     mixed = index.graph.mixed
-    first = _step(mixed, seeds)
+    first = _first_step(index, seeds)
     later = first.times_number(ONE_STEP), _step(mixed, first).times_number(TWO_STEPS)
     visits = seeds.times_number(STAYING).plus(*later)
     lifts = visits.weights * LIFT / np.sqrt(mixed.lengths(visits.ids) + FEW_LINKS)
@@ -44,7 +46,16 @@ def with_close_neighbourhoods(index: Index, around: Sparse, top: int) -> Ids:
     return by_specificity(sums.where(sums.ids < index.manifest.articles)).strongest(top).ids
 
 
-def _step(links: Rows, places: Sparse) -> Sparse:
+def _first_step(index: Index, seeds: Sparse) -> Sparse:
+    """A links-only build has little else to go by, so it looks wider, and into the seeds' categories too."""
+    if (members := index.part("members", Sparse)) is None:
+        return _step(index.graph.mixed, seeds)
+    categories = Sparse.of_rows(index.categories.of_term, seeds.ids, CATEGORIES_OF_TERM).combined(seeds)
+    siblings = categories.times(members).strongest(MOST_SIBLINGS).normalised(1)
+    return _step(index.graph.mixed, seeds, LINKS_IN_WIDE_STEP).plus(siblings.times_number(SIBLINGS))
+
+
+def _step(links: Rows, places: Sparse, most: int = LINKS_PER_STEP) -> Sparse:
     """Share the links to follow out by chance. A term that cannot follow all takes the most linked."""
-    reached = Sparse.of_rows(links, places.ids, (places.weights * LINKS_PER_STEP).astype(np.int64))
+    reached = Sparse.of_rows(links, places.ids, (places.weights * most).astype(np.int64))
     return reached.combined(places.weighted(places.weights / np.maximum(links.lengths(places.ids), 1)))

@@ -43,6 +43,17 @@ def test_closer_terms_score_higher(wiki):
     assert close > 0.5 > far
 
 
+def test_without_words_a_shared_category_relates_and_a_small_one_more(build_wiki):
+    pages = {f"Person {n}": "[[Category:People]]" for n in range(30)} | {
+        "Ada": "[[Category:People]] [[Category:Poets]]",
+        "Homer": "[[Category:Poets]]",
+        "Rock": "[[Category:Stones]]",
+    }
+    pairs = [("[[Ada]]", pin(other)) for other in ("Homer", "Person 0", "Rock")]
+    poet, person, rock = build_wiki(pages).score(pairs)
+    assert poet > person > rock == 0
+
+
 def test_the_signals_add_up_to_the_score(wiki):
     found = result(wiki, "cat", "tiger")
     assert set(found.details) == (
@@ -114,6 +125,13 @@ def test_agreement_with_people_on_the_tuning_set(simple, shared):
     assert np.isfinite(scores).mean() > 0.97
     assert spearman(men.human, filled(scores)) > 0.78
     assert pearson(men.human, filled(scores)) > 0.75
+
+
+def test_agreement_with_people_by_links_alone(ingested, shared):
+    wiki = ingested(shared / "wikis/simplewiki-200704-pages-articles.xml.bz2")
+    men = read_pairs(shared / "benchmarks/men-dev.tsv")
+    assert spearman(men.human, filled(wiki.score(men.queries()))) > 0.6
+    assert (wiki.score([("mountain", "fountain"), ("parrot", "carrot")]) < 0.5).all()
 
 
 def test_real_senses_derived_words_and_typos(simple):

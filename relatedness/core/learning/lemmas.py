@@ -1,0 +1,47 @@
+"""Joining the written forms of a word under its lemma."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from relatedness.core.hashing import Interner
+from relatedness.core.index import Index
+from relatedness.core.index.vocabulary import Spellings
+from relatedness.core.kernels import Array, Ids, Keys
+from relatedness.core.language import lemma
+from relatedness.core.strings import Strings
+
+MOST_FORMS, MOST_WORDS = 400_000, 200_000
+
+
+class Words(NamedTuple):
+    """Numbered most frequent first."""
+
+    of_form: Ids  # -1 for a form that is too rare to keep
+    counts: Array
+    lemmas: Strings
+    spellings: Spellings
+
+
+def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up: int = MOST_FORMS) -> Words:
+    """The commonest forms are `looked_up` in the dictionary. Each of the others is its own lemma."""
+    alphabet = index.lexicon.alphabet
+    # Ties go by key, so that the result does not depend on how the dump was cut into parts.
+    common = np.lexsort((keys, -uses))[:MOST_FORMS]
+    found = [lemma(form, index.manifest.language) for form in forms.take(common[:looked_up]).texts()]
+    lemmas = Strings.joined([Strings.of(found), forms.take(common[looked_up:])])
+    lemma_keys = alphabet.folded(lemmas).hashes()
+    lemma_of_form, firsts = Interner().add(lemma_keys)
+    counts = np.bincount(lemma_of_form, uses[common]).astype(np.int64)
+    kept = np.argsort(-counts, kind="stable")[:MOST_WORDS]
+    word_of_lemma, word_of_form = np.full(len(counts), -1, np.int32), np.full(forms.size, -1, np.int32)
+    word_of_lemma[kept] = np.arange(len(kept))
+    word_of_form[common] = word_of_lemma[lemma_of_form]
+
+    known, lemmas = np.flatnonzero(word_of_form >= 0), lemmas.take(firsts[kept])
+    # A word is found as it was written, as its lemma, or as that without accents.
+    spellings = Spellings.of(
+        np.concatenate([keys[known], lemma_keys[firsts[kept]], alphabet.bared(lemmas).hashes()]),
+        np.concatenate([word_of_form[known], np.tile(np.arange(len(kept)), 2)]),
+    )
+    return Words(word_of_form, counts[kept], lemmas, spellings)
