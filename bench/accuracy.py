@@ -25,7 +25,7 @@ from relatedness.core.index import Index
 from relatedness.core.kernels import Scores
 from relatedness.core.learning import affixes, blending, spelling
 from relatedness.core.measures import ensemble, readings, signals
-from relatedness.core.texts import ensemble as text_ensemble
+from relatedness.core.texts import signals as text_signals
 from relatedness.core.wiki import Wiki
 
 Pairs = Sequence[tuple[str, str]]
@@ -43,8 +43,8 @@ WITHOUT_IN_SCORING: dict[str, list[Change]] = {
     "crowding": [(signals, "CROWDING_POWER", 0)],
     "stand-ins": [(readings, "STAND_INS", 0)],
     "the choice of senses": [(ensemble, "MOST_SENSES", 1)],
-    "subjects of texts": [(text_ensemble, "SUBJECT", 0), (text_ensemble, "SUBJECT_BY_LINKS", 0)],
-    "partners of words": [(text_ensemble, "SUBJECT", 1), (text_ensemble, "SUBJECT_BY_LINKS", 1)],
+    "subjects of texts": [(text_signals, "SUBJECT", 0), (text_signals, "SUBJECT_BY_LINKS", 0)],
+    "partners of words": [(text_signals, "SUBJECT", 1), (text_signals, "SUBJECT_BY_LINKS", 1)],
 }
 WITHOUT_IN_LEARNING: dict[str, list[Change]] = {
     "words spelt alike": [(spelling, "SPELT_ALIKE", 0)],

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relatedness.core.index.queries import pin
-from relatedness.core.measures import or_default
+from relatedness.core.measures import DEFAULT, or_default
 from relatedness.core.routes import Paths
 from relatedness.core.wiki import Wiki
 
@@ -46,6 +46,7 @@ class ShortestPaths:
 @dataclass
 class TextScores:
     scores: Scores
+    signals: dict[str, float]  # the parts of `ensemble`, if that was asked for and has a score
 
 
 @dataclass
@@ -91,7 +92,9 @@ def paths(wiki: Wiki, a: str, b: str, limit: int) -> ShortestPaths:
 def texts(wiki: Wiki, a: str, b: str, measures: Sequence[str]) -> TextScores:
     names = or_default(measures)
     scores = _listed([wiki.compare_texts(a, b, name) for name in names])
-    return TextScores(dict(zip(names, scores, strict=True)))
+    return TextScores(
+        dict(zip(names, scores, strict=True)), wiki.text_signals(a, b) if DEFAULT in names else {}
+    )
 
 
 def topics(wiki: Wiki, text: str) -> list[TextTopic]:

@@ -20,6 +20,7 @@ from relatedness.core.related import Related, most_related
 from relatedness.core.routes import Paths, paths_between
 from relatedness.core.terms import Description, Sense, SomeTerms, Term, describe, senses_of, terms_of
 from relatedness.core.texts import TEXT_MEASURES, text_measure
+from relatedness.core.texts.ensemble import contributions
 from relatedness.core.texts.measure import TextMeasure
 from relatedness.core.texts.topics import Topic, find_topics
 
@@ -121,6 +122,11 @@ class Wiki:
 
     def compare_texts(self, a: str, b: str, measure: str = DEFAULT) -> float:
         return float(self.score_texts([(a, b)], measure)[0])
+
+    def text_signals(self, a: str, b: str) -> dict[str, float]:
+        """Each signal's part of the default score of two texts; nothing if they have no score."""
+        score = self.compare_texts(a, b)
+        return {} if np.isnan(score) else contributions(self.index, a, b, score)
 
     def topics(self, text: str) -> list[Topic]:
         """The terms of a text, each disambiguated by the others."""

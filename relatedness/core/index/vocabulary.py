@@ -1,5 +1,6 @@
 """The words of a wiki, and what was learnt about them."""
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple, cast
 
@@ -14,6 +15,7 @@ from relatedness.core.sparse import Sparse
 from relatedness.core.strings import Strings
 
 SHORTEST_STEM = 4
+SIGNS = re.compile(r"(?<!\d)[+#]{1,2}(?![\w+#])")
 
 
 class Spellings(NamedTuple):
@@ -87,9 +89,17 @@ def meanings_of(index: Index) -> Meanings:
 
 
 def written_words(text: str) -> list[str]:
+    """Signs that end a name stay with it, so that it is not taken for a shorter word.
+
+    >>> written_words("C++, F# and 1+1")
+    ['C++', 'F#', 'and', '1', '1']
+    """
     if text.isascii() and text.isalnum():
         return [text]
-    return [token.text for token in tokens(composed(text))]
+    text = composed(text)
+    return [
+        token.text + (signs[0] if (signs := SIGNS.match(text, token.end)) else "") for token in tokens(text)
+    ]
 
 
 def find_words(index: Index, texts: Sequence[Sequence[str]]) -> Sparse:

@@ -14,6 +14,7 @@ from relatedness.core.learning.corpus import ProseSource, read_corpus
 from relatedness.core.learning.documents import build_vocabulary, describe_articles, latent_vectors
 from relatedness.core.learning.names import name_vocabulary
 from relatedness.core.progress import Report
+from relatedness.core.texts.scale import calibrate_texts
 
 
 def learn(index: Index, prose: ProseSource | None, report: Report) -> None:
@@ -31,7 +32,9 @@ def learn(index: Index, prose: ProseSource | None, report: Report) -> None:
 def learn_scale(folder: Path, manifest: Manifest) -> None:
     for damaged in folder.glob("scale.*"):
         damaged.unlink()
-    store.save(folder, "scale", calibrate(Index(folder, manifest)))
+    index = Index(folder, manifest)
+    store.save(folder, "scale", calibrate(index))
+    store.save(folder, "scale.texts", calibrate_texts(index))
 
 
 def _learn_words(index: Index, prose: ProseSource, report: Report) -> None:

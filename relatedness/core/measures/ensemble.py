@@ -1,26 +1,24 @@
 """The default measure: several signals added up, and put on a scale that is learnt from the wiki itself.
 
-    evidence(A, B) = the weighted sum of the signals, for the two senses that fit together best
-    relatedness(A, B) = the share of a sample of the wiki's own pairs that has less evidence
-
->>> Scale(np.array([0.0, 1.0, 3.0])).scores(np.array([0.0, 1.0, 2.0, 9.0])).round(2).tolist()
-[0.0, 0.5, 0.75, 1.0]
+evidence(A, B) = the weighted sum of the signals, for the two senses that fit together best
+relatedness(A, B) = the share of a sample of the wiki's own pairs that has less evidence
 """
 
 from collections.abc import Callable
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
 from relatedness.core.index import Index
 from relatedness.core.index.queries import Pairs, Queries
 from relatedness.core.index.vocabulary import meanings_of, vocabulary_of
-from relatedness.core.kernels import Array, Ids, Scores
+from relatedness.core.kernels import Ids, Scores
 from relatedness.core.measures import signals
 from relatedness.core.measures.batches import in_batches, renumbered
 from relatedness.core.measures.measure import Measure, Scored
 from relatedness.core.measures.neighbourhoods import with_close_neighbourhoods
 from relatedness.core.measures.readings import Readings
+from relatedness.core.measures.scale import Scale, shared_out, total
 from relatedness.core.rows import offsets_of, spans
 from relatedness.core.sparse import Sparse
 
@@ -41,27 +39,14 @@ MOST_LINKED = slice(300_000)
 MOST_SENSES = 5
 # The evidence that a later sense must add: some in any case, and more for each e-fold that it is rarer.
 CHANGE_OF_SENSE, RARER_SENSE, HIGHEST_COST = 0.07, 0.05, 0.3
-# This part of a score grows without end, so that pairs beyond the sample's strongest are not tied.
-UNCALIBRATED = 0.02
-
-
-class Scale(NamedTuple):
-    quantiles: Array  # of the evidence in the sample, at even steps
-
-    def scores(self, evidence: Scores) -> Scores:
-        knots, firsts = np.unique(np.append(0, self.quantiles[1:]), return_index=True)
-        shares = np.interp(evidence, knots, firsts / max(len(self.quantiles) - 1, 1))
-        return (1 - UNCALIBRATED) * shares + UNCALIBRATED * evidence / (1 + evidence)
 
 
 def score(index: Index, pairs: Pairs) -> Scored:
     """`details` has each signal's part of the score."""
     found = weigh(index, pairs)
-    evidence = np.sum(list(found.details.values()), axis=0)
-    scores = cast(Scale, index.part("scale", Scale)).scores(evidence)
+    scores = cast(Scale, index.part("scale", Scale)).scores(total(found.details))
     scores = np.where(found.scores == np.inf, 1, np.where(np.isnan(found.scores), np.nan, scores))
-    parts = {name: scores * part / np.maximum(evidence, 1e-12) for name, part in found.details.items()}
-    return Scored(scores, found.a, found.b, parts)
+    return Scored(scores, found.a, found.b, shared_out(scores, found.details))
 
 
 def weigh(index: Index, pairs: Pairs) -> Scored:
@@ -71,7 +56,7 @@ def weigh(index: Index, pairs: Pairs) -> Scored:
     def weigh_batch(firsts: Readings, a: Ids, b: Ids) -> Scored:
         readings, a, b = _best_senses(firsts, a, b, judges)
         parts = {signal.__name__: weight * signal(readings, a, b) for signal, weight in weights.items()}
-        return readings.scored(a, b, np.sum(list(parts.values()), axis=0), parts, same=np.inf)
+        return readings.scored(a, b, total(parts), parts, same=np.inf)
 
     return in_batches(index, pairs, weigh_batch)
 

@@ -17,6 +17,7 @@ from relatedness.views.explore import examples
 from relatedness.views.explore.forms import TextsForm
 from relatedness.views.explore.marking import pieces
 from relatedness.views.explore.query import Context, form_page
+from relatedness.views.explore.verdict import in_words, signals
 
 LISTED_MATCHES = 40
 
@@ -41,9 +42,12 @@ def _answer(wiki: Wiki, asked: Context) -> Context:
 
     measures = TEXT_MEASURES | {"matching": on(asked["measure"])}
     results = {name: result(measure) for name, measure in measures.items()}
+    headline = results[DEFAULT]
     titles = [term.title for term in first], [term.title for term in second]
     return {
-        "headline": results[DEFAULT],
+        "headline": headline,
+        "verdict": None if headline.score is None else in_words(headline.score),
+        "signals": signals(wiki.text_signals(a, b)),
         "rows": [(measures[name], each) for name, each in results.items()],
         "marked": [
             (pieces(a, zip(first, (term.spans for term in matching.a), strict=True)), len(first)),

@@ -6,6 +6,7 @@ from relatedness.core.evaluation.correlation import filled, pearson, spearman
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.index.queries import pin
 from relatedness.core.measures import batches, ensemble
+from relatedness.core.measures.scale import Scale
 from tests.wikis import TINY
 
 
@@ -91,6 +92,14 @@ def test_word_measures_say_why_a_links_only_wiki_lacks_them(links_only, measure)
         links_only.score([("cat", "dog")], measure)
 
 
+@pytest.mark.parametrize("measure", ["ensemble", "esa", "lsa"])
+def test_a_name_that_ends_in_signs_is_not_its_bare_letter(build_wiki, measure):
+    pages = {"C++": "C++ is compiled.", "C": "C is a letter.", "Sharp": "[[C|C]] or C# is a note."}
+    wiki = build_wiki(pages, links_only=False)
+    assert 1 not in wiki.score([("C++", "C#"), ("C++", "C"), ("C#", "C")], measure)
+    assert wiki.score([("c++", "C++")], measure)[0] == 1
+
+
 def test_esa_is_the_cosine_of_tf_idf_vectors(build_wiki):
     wiki = build_wiki({"One": "sun sun moon", "Two": "moon", "Three": "sun"}, links_only=False)
     # Both words are in two articles, so their idf cancels.
@@ -113,7 +122,7 @@ def test_a_batch_in_many_groups_equals_one_group(wiki, monkeypatch):
 
 
 def test_the_scale_keeps_evidence_in_order_where_the_sample_has_ties():
-    scores = ensemble.Scale(np.array([0, 0, 0, 1, 1, 2.0])).scores(np.linspace(0, 5, 50))
+    scores = Scale(np.array([0, 0, 0, 1, 1, 2.0])).scores(np.linspace(0, 5, 50))
     assert scores[0] == 0
     assert (np.diff(scores) > 0).all()
     assert scores[-1] < 1

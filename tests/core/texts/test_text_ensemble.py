@@ -1,11 +1,16 @@
+import shutil
+
 import numpy as np
 import pytest
 
 from relatedness.core.evaluation.correlation import pearson
 from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.index import Index
 from relatedness.core.index.vectors import Vectors
 from relatedness.core.sparse import Sparse
-from relatedness.core.texts import ensemble
+from relatedness.core.texts import signals
+from relatedness.core.texts.scale import TextScale
+from relatedness.core.wiki import Wiki
 from tests.wikis import TINY
 
 
@@ -24,6 +29,43 @@ def test_a_name_that_the_wiki_lacks_still_matches_itself(tiny):
     assert same > other + 0.2
 
 
+def test_the_signals_add_up_to_the_score(tiny, build_wiki):
+    texts = "The tiger and the cat.", "Cats and jaguars."
+    for wiki in (tiny, build_wiki(TINY)):
+        parts = wiki.text_signals(*texts)
+        assert set(parts) == set(signals.SIGNALS) and min(parts.values()) > 0
+        assert sum(parts.values()) == pytest.approx(wiki.compare_texts(*texts))
+        assert wiki.text_signals("zzz", "cat") == {}
+
+
+def test_the_same_words_in_another_order_score_1(tiny, build_wiki):
+    for wiki in (tiny, build_wiki(TINY)):
+        assert wiki.compare_texts("Cats drink milk.", "MILK, drink, cat") == 1
+        assert wiki.compare_texts("Cats drink milk.", "Dogs drink milk.") < 1
+
+
+def test_the_same_evidence_counts_for_less_in_longer_texts():
+    scale = TextScale(np.array([1.0, 3]), np.array([[0, 0.2, 1], [0, 0.4, 1]]))
+    scores = scale.scores(np.full(5, 0.2), np.arange(5.0))
+    assert scores == pytest.approx([0.5, 0.5, 0.375, 0.25, 0.25], abs=0.01)
+
+
+def test_a_build_with_no_stored_scale_for_texts_gives_the_same_scores(tiny, tmp_path):
+    folder = shutil.copytree(
+        tiny.index.folder, tmp_path / "build", ignore=shutil.ignore_patterns("scale.texts.*")
+    )
+    older, texts = Wiki(Index(folder, tiny.manifest)), ("The tiger, in a jungle.", "Cats and jaguars.")
+    assert len(older.index.arrays) < len(tiny.index.arrays)
+    assert older.compare_texts(*texts) == tiny.compare_texts(*texts)
+
+
+def test_a_paraphrase_is_close_and_another_subject_is_not(simple):
+    text = "The physician examined the sick child and prescribed medicine."
+    others = "A doctor treated an ill boy with drugs.", "Rivers carve valleys between mountains."
+    paraphrase, unrelated = simple.score_texts([(text, other) for other in others])
+    assert paraphrase > 0.6 and unrelated < 0.25
+
+
 def test_alignment_is_as_in_plain_python():
     random = np.random.default_rng(0)
     bags = Sparse.of_lengths(np.array([3, 4]), np.array([1, 2, 3, 3, 4, 5, 6]), random.random(7)).normalised(
@@ -33,7 +75,7 @@ def test_alignment_is_as_in_plain_python():
     directions = vectors.directions(np.arange(7))
     matches = np.maximum(directions[:3] @ directions[3:].T, bags.ids[:3, None] == bags.ids[3:]) ** 2
     expected = (bags.weights[:3] @ matches.max(axis=1) + bags.weights[3:] @ matches.max(axis=0)) / 2
-    assert ensemble._alignments(bags, vectors, np.int32([0]), np.int32([1]))[0] == pytest.approx(
+    assert signals._alignments(bags, vectors, np.int32([0]), np.int32([1]))[0] == pytest.approx(
         expected, 1e-5
     )
 

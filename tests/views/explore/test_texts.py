@@ -1,5 +1,7 @@
 import pytest
 
+from relatedness.views.explore.verdict import in_words
+
 A, B = "The cat <b>drinks</b> milk.\r\nCats like milk.", "A dog eats cheese and milk."
 
 
@@ -8,6 +10,12 @@ def test_every_text_measure_has_the_score_that_python_gives(ask, wiki):
     assert {measure.name: result.score for measure, result in rows} == pytest.approx(
         {name: wiki.compare_texts(A, B, name) for name in wiki.text_measures}
     )
+
+
+def test_the_headline_is_the_score_in_words_with_its_signals(ask, prose, wiki):
+    response, score = ask("/texts/", a=A, b=B), wiki.compare_texts(A, B)
+    assert f"{score:.2f} The texts are {in_words(score)}." in prose(response)
+    assert sum(signal.share for signal in response.context["signals"]) == pytest.approx(score, abs=0.01)
 
 
 def test_matching_takes_another_word_measure(ask, wiki):
