@@ -1,4 +1,4 @@
-"""Two machine instructions that numba does not offer."""
+"""Machine instructions that numba does not offer."""
 
 from typing import Any
 
@@ -21,6 +21,14 @@ def load_word(typing_context: Any, address: Any) -> Any:
         return builder.load(builder.inttoptr(arguments[0], ir.IntType(64).as_pointer()), align=1)
 
     return types.uint64(types.uintp), generate
+
+
+@_instruction
+def count_bits(typing_context: Any, word: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.uint64(types.uint64), generate
 
 
 @_instruction

@@ -49,7 +49,7 @@ class Repair(jobs.JobKind):
 
         summary = f"Rebuilt the arrays of {build.name} from PostgreSQL."
         lost = {name.partition(".")[0] for name in _lost(manifest) - {p.stem for p in staging.iterdir()}}
-        if lost - {"scale"}:
+        if lost - learning.FINISHING_PARTS:
             if not manifest.links_only:
                 # It will score differently, so it is another build.
                 manifest = dataclasses.replace(manifest, links_only=True, build=f"{build.key}-links")
@@ -61,8 +61,8 @@ class Repair(jobs.JobKind):
         folder.mkdir(exist_ok=True)
         for path in staging.iterdir():
             path.replace(folder / path.name)
-        if lost == {"scale"}:
-            learning.learn_scale(folder, manifest)
+        if lost and lost <= learning.FINISHING_PARTS:
+            learning.finish(folder, manifest)
         Build.objects.filter(pk=build.pk).mark_published(library.publish(manifest))
         library.remove_other_builds(build.name)
         return {"summary": summary}

@@ -30,6 +30,15 @@ def test_compare(run, tiny):
     assert "try: Tiger" in run("compare cat tigre").stdout
 
 
+def test_the_ensemble_shows_what_its_score_is_made_of(run, tiny):
+    usage = tiny.compare("cat", "dog").results["ensemble"].details["usage"]
+    assert f"ensemble = usage {usage:.3f} + " in run("compare cat dog").stdout
+    assert "ensemble =" not in run("compare cat qqq").stdout + run("compare cat dog --measure wlm").stdout
+    found = json.loads(run("compare-texts cats.txt - --json", "dogs").stdout)
+    assert sum(found["signals"].values()) == pytest.approx(found["scores"]["ensemble"])
+    assert f"partners {found['signals']['partners']:.3f}" in run("compare-texts cats.txt -", "dogs").stdout
+
+
 def test_path(run):
     found = json.loads(run("path Cat Jungle --json").stdout)
     assert (found["forward"], found["backward"]) == (["Cat", "Tiger", "Jungle"], None)
@@ -78,7 +87,7 @@ def test_matrix(run):
 def test_texts(run, tiny):
     found = json.loads(run("compare-texts cats.txt - --measure overlap --json", "café cat").stdout)
     expected = tiny.compare_texts("The cat and the tiger drink milk in a café.", "café cat", "overlap")
-    assert found == {"scores": {"overlap": expected}} and expected > 0
+    assert found == {"scores": {"overlap": expected}, "signals": {}} and expected > 0
     assert "matching" in run("compare-texts cats.txt cars.txt --measure matching").stdout
     assert {topic["title"] for topic in json.loads(run("topics cars.txt --json").stdout)} == {
         "Car",

@@ -54,9 +54,10 @@ def test_without_its_words_a_wiki_becomes_another_build(draft):
     assert not leftovers()
 
 
-def test_a_lost_scale_is_learnt_again_from_the_words_that_remain(draft):
+@pytest.mark.parametrize("array", ["scale.quantiles", "scale.texts.lengths", "signs.bits"])
+def test_what_the_remaining_words_can_give_is_made_again(draft, array):
     jobs.run_here(draft(links_only=False))
     manifest, before = library.manifest_of(NAME), arrays()
-    (folder() / "scale.quantiles.npy").write_bytes(b"")
+    (folder() / f"{array}.npy").write_bytes(b"")
     jobs.run_here(repair.draft(NAME))
     assert (library.manifest_of(NAME), arrays()) == (manifest, before)

@@ -17,6 +17,8 @@ from relatedness.models.runs import Run
 from relatedness.models.wikis import Link
 wiki = relatedness.open("saved")
 pairs = [("cat", "dog"), ("AUTOMOBILE", "jaguar"), ("cheeses", "café")]
+assert wiki.related("cat", "vectors") and wiki.related("cat")
+assert 0 < wiki.compare_texts("cat and dog", "cat and tiger") < 1
 print(json.dumps({
     "signs in": User.objects.get(username="owner").check_password("saved password"),
     "pairs": [list(dataset.judgements().rows()) for dataset in Dataset.objects.all()],

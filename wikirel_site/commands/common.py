@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import click
 
@@ -48,6 +48,15 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
     if title:
         console.print(Text(printable(title), style="bold"))
     console.print(table)
+
+
+def print_signals(parts: Mapping[str, float]) -> None:
+    """What the default measure's score is made of, the weightiest first."""
+    named = [
+        f"{name} {parts[name]:.3f}" for name in sorted(parts, key=lambda name: -parts[name]) if parts[name]
+    ]
+    if named:
+        click.echo(f"ensemble = {' + '.join(named)}")
 
 
 def _cell(value: object) -> str:

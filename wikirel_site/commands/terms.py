@@ -7,11 +7,13 @@ import click
 import relatedness
 from relatedness import answers
 from relatedness.core.comparison import Side
+from relatedness.core.measures import DEFAULT
 from relatedness.core.routes import Route
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
     print_json,
+    print_signals,
     print_table,
     printable,
     wiki_option,
@@ -39,6 +41,7 @@ def compare(a: str, b: str, wiki: str | None, measures: tuple[str, ...], as_json
     results = comparison.results
     rows = [(name, r.score, r.a and r.a.title, r.b and r.b.title) for name, r in results.items()]
     print_table(["measure", "score", f"{a} as", f"{b} as"], rows)
+    print_signals(results[DEFAULT].details if DEFAULT in results else {})
     notes = [result.reason for result in results.values()] + [_note(comparison.a), _note(comparison.b)]
     for note in dict.fromkeys(filter(None, notes)):
         click.echo(printable(note))

@@ -6,7 +6,14 @@ import click
 
 import relatedness
 from relatedness import answers
-from wikirel_site.commands.common import json_option, measures_option, print_json, print_table, wiki_option
+from wikirel_site.commands.common import (
+    json_option,
+    measures_option,
+    print_json,
+    print_signals,
+    print_table,
+    wiki_option,
+)
 from wikirel_site.commands.reading import read_text
 
 
@@ -27,6 +34,7 @@ def compare_texts(a: str, b: str, wiki: str | None, measures: tuple[str, ...], a
     if as_json:
         return print_json(asdict(found))
     print_table(["measure", "score"], found.scores.items())
+    print_signals(found.signals)
     if None in found.scores.values():
         click.echo("Where there is no score, a text holds nothing that the measure knows in this wiki.")
 

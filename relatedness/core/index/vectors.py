@@ -5,10 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.kernels import Array, Ids, Scores, kernel, on_all_cores
+from relatedness.core.kernels import Array, Ids, Scores, kernel
 from relatedness.core.sparse import Sparse
-
-SEARCH_BLOCK = 200_000  # below this, starting threads costs more than it saves
 
 
 class Vectors(NamedTuple):
@@ -44,24 +42,6 @@ class Vectors(NamedTuple):
 
     def cosines(self, a: Ids, b: Ids) -> Scores:
         return _cosines(self, a, b)
-
-    def nearest(self, others: "Vectors", top: int) -> Ids:
-        """The `top` closest to each of a few others, in no order."""
-
-        def search(among: Vectors) -> Array:
-            kept = min(top, len(among.scales))
-            cosines = (cosines_to(among, *other) for other in zip(*others, strict=True))
-            return np.concatenate([each.argpartition(-kept)[-kept:] for each in cosines]).astype(np.int32)
-
-        def search_block(start: int) -> Array:
-            return start + search(self.take(slice(start, start + SEARCH_BLOCK)))
-
-        if len(self.scales) <= SEARCH_BLOCK:
-            return search(self)
-        found = np.unique(
-            np.concatenate(list(on_all_cores(search_block, range(0, len(self.scales), SEARCH_BLOCK))))
-        )
-        return found[search(self.take(found))]
 
     def crowding(self, others: "Vectors", count: int) -> Scores:
         """Each vector's mean cosine to the closest others, except the first, which may be itself."""

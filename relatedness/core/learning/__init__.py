@@ -5,6 +5,7 @@ from pathlib import Path
 from relatedness.core import store
 from relatedness.core.index import Index
 from relatedness.core.index.manifest import Manifest
+from relatedness.core.index.nearest import Signs
 from relatedness.core.index.vocabulary import Meanings
 from relatedness.core.learning.blending import article_vectors, blend_words
 from relatedness.core.learning.calibration import calibrate
@@ -16,9 +17,12 @@ from relatedness.core.learning.names import name_vocabulary
 from relatedness.core.progress import Report
 from relatedness.core.texts.scale import calibrate_texts
 
+# The parts that `finish` makes from the others, so that losing them loses no words.
+FINISHING_PARTS = {"scale", "signs"}
+
 
 def learn(index: Index, prose: ProseSource | None, report: Report) -> None:
-    """Save the parts "vocabulary" and "scale", with "meanings" if there is prose and else "members"."""
+    """Save "vocabulary" in the index's folder, with "meanings" if there is prose and else "members"."""
     if prose is None:
         report("Reading names")
         store.save(index.folder, "vocabulary", name_vocabulary(index))
@@ -26,15 +30,18 @@ def learn(index: Index, prose: ProseSource | None, report: Report) -> None:
     else:
         _learn_words(index, prose, report)
     report("Calibrating")
-    learn_scale(index.folder, index.manifest)
+    finish(index.folder, index.manifest)
 
 
-def learn_scale(folder: Path, manifest: Manifest) -> None:
-    for damaged in folder.glob("scale.*"):
-        damaged.unlink()
+def finish(folder: Path, manifest: Manifest) -> None:
+    for part in FINISHING_PARTS:
+        for damaged in folder.glob(f"{part}.*"):
+            damaged.unlink()
     index = Index(folder, manifest)
     store.save(folder, "scale", calibrate(index))
     store.save(folder, "scale.texts", calibrate_texts(index))
+    if meanings := index.part("meanings", Meanings):
+        store.save(folder, "signs", Signs.of(meanings.articles))
 
 
 def _learn_words(index: Index, prose: ProseSource, report: Report) -> None:

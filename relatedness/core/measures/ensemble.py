@@ -10,8 +10,9 @@ from typing import cast
 import numpy as np
 
 from relatedness.core.index import Index
+from relatedness.core.index.nearest import nearest_articles
 from relatedness.core.index.queries import Pairs, Queries
-from relatedness.core.index.vocabulary import meanings_of, vocabulary_of
+from relatedness.core.index.vocabulary import vocabulary_of
 from relatedness.core.kernels import Ids, Scores
 from relatedness.core.measures import signals
 from relatedness.core.measures.batches import in_batches, renumbered
@@ -34,8 +35,6 @@ WITH_WORDS: Weights = {signals.usage: 1, signals.mentions: 0.3, signals.neighbou
 QUICK: Weights = {signals.mentions: 0.3, signals.closeness: 1, signals.link: 0.04}
 LINKS_ONLY: Weights = {signals.neighbours: 1, signals.link: 0.1}
 
-# The articles whose vectors `related` searches. Rarer ones are found by their links and words.
-MOST_LINKED = slice(300_000)
 MOST_SENSES = 5
 # The evidence that a later sense must add: some in any case, and more for each e-fold that it is rarer.
 CHANGE_OF_SENSE, RARER_SENSE, HIGHEST_COST = 0.07, 0.05, 0.3
@@ -101,7 +100,7 @@ def candidates(index: Index, query: Queries, top: int) -> Ids:
         return with_close_neighbourhoods(index, readings.neighbourhoods, 150 + 4 * top)
     some = 20 + 2 * top
     found = [
-        meanings_of(index).articles.take(MOST_LINKED).nearest(readings.vectors, 2 * some),
+        nearest_articles(index, readings.vectors, 2 * some),
         with_close_neighbourhoods(index, readings.neighbourhoods, some),
         readings.words.times(vocabulary_of(index).postings, 4 * some).strongest(some).ids,
         Sparse.of_rows(index.graph.out, readings.terms[readings.terms >= 0], some).ids,

@@ -8,8 +8,8 @@ They start as an SVD of positive pointwise mutual information (Levy, Goldberg an
 import numpy as np
 
 from relatedness.core.index import Index
+from relatedness.core.index.nearest import nearest_articles
 from relatedness.core.index.queries import Pairs, Queries
-from relatedness.core.index.vocabulary import meanings_of
 from relatedness.core.kernels import Ids
 from relatedness.core.measures.batches import in_batches
 from relatedness.core.measures.measure import Measure, Scored
@@ -24,9 +24,9 @@ def score(index: Index, pairs: Pairs) -> Scored:
 
 
 def candidates(index: Index, query: Queries, top: int) -> Ids:
-    """The search is exhaustive. It finds one more, since the query's own article is no answer."""
+    """One more than is wanted, since the query's own article is no answer."""
     reading = Readings.first(index, query, np.zeros(1, np.int64))
-    return meanings_of(index).articles.nearest(reading.vectors, top + 1)
+    return nearest_articles(index, reading.vectors, top + 1)
 
 
 MEASURE = Measure(

@@ -34,10 +34,11 @@ def weigh(index: Index, bags: Sparse, a: Ids, b: Ids) -> Signals:
 
 
 def _by_vectors(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tuple[Scores, Scores]:
-    words = meanings_of(index).words
+    words, latent = meanings_of(index).words, meanings_of(index).latent
     vectors = words.take(bags.ids.clip(max=len(words.scales) - 1))
     vectors.scales[bags.ids >= len(words.scales)] = 0
-    return _alignments(bags, vectors, a, b), np.maximum(Vectors.of(words.sums(known)).cosines(a, b), 0) ** 2
+    subjects = np.mean([Vectors.of(each.sums(known)).cosines(a, b) for each in (words, latent)], axis=0)
+    return _alignments(bags, vectors, a, b), np.maximum(subjects, 0) ** 2
 
 
 def _by_links(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tuple[Scores, Scores]:

@@ -1,7 +1,5 @@
 import numpy as np
-import pytest
 
-from relatedness.core.index import vectors as module
 from relatedness.core.index.vectors import Vectors, unit
 
 DIRECTIONS = np.random.default_rng(0).standard_normal((200, 70), np.float32)
@@ -18,14 +16,6 @@ def test_cosines_are_those_of_numpy_in_either_order():
     a, b = np.random.default_rng(1).integers(200, size=(2, 500), dtype=np.int32)
     assert np.allclose(VECTORS.cosines(a, b), (STORED @ STORED.T)[a, b], atol=1e-6)
     assert np.array_equal(VECTORS.cosines(a, b), VECTORS.cosines(b, a))
-
-
-@pytest.mark.parametrize("block", [7, 64, 1000])
-@pytest.mark.parametrize("top", [1, 10, 500])
-def test_the_nearest_are_exact_in_blocks_of_any_size(monkeypatch, block, top):
-    monkeypatch.setattr(module, "SEARCH_BLOCK", block)
-    expected = np.argsort(-STORED[[3, 150]] @ STORED.T)[:, :top]
-    assert set(VECTORS.nearest(VECTORS.take(np.array([3, 150])), top)) == set(expected.ravel())
 
 
 def test_crowding_leaves_out_the_vector_itself():
