@@ -24,7 +24,7 @@ from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.index import Index
 from relatedness.core.kernels import Scores
 from relatedness.core.learning import affixes, blending, spelling
-from relatedness.core.measures import ensemble, readings, signals
+from relatedness.core.measures import ensemble, neighbourhoods, readings, signals
 from relatedness.core.texts import signals as text_signals
 from relatedness.core.wiki import Wiki
 
@@ -42,6 +42,7 @@ class Dataset(NamedTuple):
 WITHOUT_IN_SCORING: dict[str, list[Change]] = {
     "crowding": [(signals, "CROWDING_POWER", 0)],
     "stand-ins": [(readings, "STAND_INS", 0)],
+    "categories": [(neighbourhoods, "MOST_SIBLINGS", 0)],
     "the choice of senses": [(ensemble, "MOST_SENSES", 1)],
     "subjects of texts": [(text_signals, "SUBJECT", 0), (text_signals, "SUBJECT_BY_LINKS", 0)],
     "partners of words": [(text_signals, "SUBJECT", 1), (text_signals, "SUBJECT_BY_LINKS", 1)],
@@ -127,9 +128,9 @@ def ablations(wiki: Wiki, dumps: Sequence[Path], scratch: str) -> Iterator[tuple
     for name, changes in WITHOUT_IN_SCORING.items():
         with changed(changes):
             yield name, wiki
-    for name, changes in WITHOUT_IN_LEARNING.items() if dumps and not wiki.manifest.links_only else ():
+    for name, changes in WITHOUT_IN_LEARNING.items() if dumps else ():
         with changed(changes):
-            yield name, built(dumps, scratch, links_only=False)
+            yield name, built(dumps, scratch, wiki.manifest.links_only)
 
 
 @click.command(help=__doc__)

@@ -41,7 +41,7 @@ def compare(a: str, b: str, wiki: str | None, measures: tuple[str, ...], as_json
     results = comparison.results
     rows = [(name, r.score, r.a and r.a.title, r.b and r.b.title) for name, r in results.items()]
     print_table(["measure", "score", f"{a} as", f"{b} as"], rows)
-    print_signals(results[DEFAULT].details if DEFAULT in results else {})
+    print_signals(results[DEFAULT].details if DEFAULT in results and results[DEFAULT].score != 1 else {})
     notes = [result.reason for result in results.values()] + [_note(comparison.a), _note(comparison.b)]
     for note in dict.fromkeys(filter(None, notes)):
         click.echo(printable(note))

@@ -44,7 +44,9 @@ class Index:
         return self.names.texts.take(self.names.offsets[terms]).texts()
 
     def look_up(self, texts: Sequence[str], lemmas: bool = True) -> Queries:
-        return look_up(self.lexicon, self.names, self.manifest.language if lemmas else None, texts)
+        return look_up(
+            self.lexicon, self.names, self.prefixes, self.manifest.language if lemmas else None, texts
+        )
 
 
 def per_build(work: Callable[[Index], Outcome]) -> Callable[[Index], Outcome]:

@@ -7,7 +7,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from relatedness.core.index.arrays import Index
-from relatedness.core.index.prefixes import names_starting
+from relatedness.core.index.prefixes import names_spelt, names_starting
 from relatedness.core.index.queries import pinned_title
 from relatedness.core.kernels import Ids
 from relatedness.core.strings import Strings
@@ -38,7 +38,7 @@ def suggest(index: Index, typed: str, limit: int) -> list[int]:
         return []
     one_slip = index.look_up(_slips(bare) if len(bare) <= LONGEST_RESPELT else [], lemmas=False).titled
     same_letters, near = _starting(index, typed, limit), _near(index, bare, whole=True)
-    unaccented = [entry for entry in same_letters if _bare(index, index.names.texts.text(entry)) == bare]
+    unaccented = names_spelt(index.prefixes, index.names, index.lexicon, typed)
     slips = sorted(term for term in one_slip if term >= 0)
     return _first(
         [*index.lexicon.terms[unaccented], *slips, *near, *index.lexicon.terms[same_letters]], limit

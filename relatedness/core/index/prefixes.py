@@ -51,6 +51,15 @@ def names_starting(prefixes: Prefixes, names: Names, lexicon: Lexicon, typed: st
     return entries[:limit]
 
 
+def names_spelt(prefixes: Prefixes, names: Names, lexicon: Lexicon, typed: str) -> Ids:
+    """The numbers of the names that differ from a text only in case and accents."""
+    bare = lexicon.alphabet.bared(Strings.of([typed]))
+    head, tail = _keys(bare, 0)[:, 0]
+    found = slice(prefixes.heads.searchsorted(head), prefixes.heads.searchsorted(head, "right"))
+    entries = np.sort(prefixes.entries[found][prefixes.tails[found] == tail])
+    return entries[lexicon.alphabet.bared(names.texts.take(entries)).hashes() == bare.hashes()]
+
+
 @kernel
 def _keys(strings: Strings, padding: int) -> Keys:
     keys = np.zeros((2, len(strings.offsets) - 1), np.uint64)

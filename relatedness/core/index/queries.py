@@ -11,6 +11,7 @@ import numpy as np
 
 from relatedness.core.dumps.titles import article_titles
 from relatedness.core.index.lexicon import Lexicon, Senses, find_senses
+from relatedness.core.index.prefixes import Prefixes, names_spelt
 from relatedness.core.index.record import TITLE, Names
 from relatedness.core.kernels import Array, Ids, Mask
 from relatedness.core.language import composed, lemma
@@ -87,7 +88,9 @@ def pinned_title(text: str) -> str | None:
     return address.path.removeprefix("/x/") or parse_qs(address.query).get("title", [""])[0]
 
 
-def look_up(lexicon: Lexicon, names: Names, language: str | None, texts: Sequence[str]) -> Queries:
+def look_up(
+    lexicon: Lexicon, names: Names, prefixes: Prefixes, language: str | None, texts: Sequence[str]
+) -> Queries:
     """Without a language, lemmas are not tried."""
     typed = [composed(text) for text in texts]
     strings = Strings.of(typed)
@@ -97,12 +100,25 @@ def look_up(lexicon: Lexicon, names: Names, language: str | None, texts: Sequenc
     pinned[list(titles)] = True
 
     found = [(np.flatnonzero(~pinned), find_senses(lexicon, names, strings.take(~pinned)))]
+    found += _accented(lexicon, names, prefixes, typed, *found[0])
     if language:
         found += _lemmas(lexicon, names, language, typed, *found[0])
     if titles:
         targets = article_titles(Strings.of(list(titles.values())), lexicon.alphabet)
         found.append((np.flatnonzero(pinned), _only_titles(find_senses(lexicon, names, targets))))
     return Queries(texts, *_merged(found, len(typed)), pinned)
+
+
+def _accented(
+    lexicon: Lexicon, names: Names, prefixes: Prefixes, typed: list[str], asked: Array, senses: Senses
+) -> list[tuple[Array, Senses]]:
+    """Capitals often go without their accents, and in Greek always. This finds the name that has them."""
+    spelt = {
+        query: names.texts.text(entries[0])
+        for query in asked[senses.rows.lengths() == 0].tolist()
+        if typed[query].isupper() and len(entries := names_spelt(prefixes, names, lexicon, typed[query]))
+    }
+    return _senses_of(lexicon, names, spelt)
 
 
 def _lemmas(
@@ -114,9 +130,14 @@ def _lemmas(
         head, space, word = typed[query].replace("_", " ").strip().rpartition(" ")
         if word.isalpha() and (base := lemma(word, language)) != word.lower():
             lemmas[query] = head + space + base
-    if not lemmas:
+    return _senses_of(lexicon, names, lemmas)
+
+
+def _senses_of(lexicon: Lexicon, names: Names, texts: dict[int, str]) -> list[tuple[Array, Senses]]:
+    """A further search, for some of the queries under another spelling."""
+    if not texts:
         return []
-    return [(np.array(list(lemmas)), find_senses(lexicon, names, Strings.of(list(lemmas.values()))))]
+    return [(np.array(list(texts)), find_senses(lexicon, names, Strings.of(list(texts.values()))))]
 
 
 def _only_titles(senses: Senses) -> Senses:

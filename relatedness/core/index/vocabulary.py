@@ -89,17 +89,16 @@ def meanings_of(index: Index) -> Meanings:
 
 
 def written_words(text: str) -> list[str]:
-    """Signs that end a name stay with it, so that it is not taken for a shorter word.
+    """A name that ends in signs also counts whole, so that it is not taken for its letters alone.
 
     >>> written_words("C++, F# and 1+1")
-    ['C++', 'F#', 'and', '1', '1']
+    ['C', 'F', 'and', '1', '1', 'C++', 'F#']
     """
     if text.isascii() and text.isalnum():
         return [text]
-    text = composed(text)
-    return [
-        token.text + (signs[0] if (signs := SIGNS.match(text, token.end)) else "") for token in tokens(text)
-    ]
+    found = tokens(text := composed(text))
+    signed = [token.text + signs[0] for token in found if (signs := SIGNS.match(text, token.end))]
+    return [token.text for token in found] + signed
 
 
 def find_words(index: Index, texts: Sequence[Sequence[str]]) -> Sparse:

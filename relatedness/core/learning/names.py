@@ -7,25 +7,20 @@ from relatedness.core.hashing import Interner
 from relatedness.core.index import Index
 from relatedness.core.index.vocabulary import Vocabulary
 from relatedness.core.learning.affixes import find_affixes
-from relatedness.core.learning.families import relatives
 from relatedness.core.learning.lemmas import Words, join_forms
 from relatedness.core.sparse import Sparse
 
 # Names of the most linked terms come first. These keep a links-only ingest quick.
 MOST_NAMES, MOST_LEMMAS = 400_000, 25_000
 MOST_POSTINGS = 64
-# What a word borrows weighs as much as a one-word name with about LENT ** 2 uses.
-LENT, TERMS_LENT = 2.0, 4
 
 
 def name_vocabulary(index: Index) -> Vocabulary:
     words, postings = _words_of_names(index)
     rarities = np.log((postings.ids.max(initial=0) + 2) / postings.lengths()).astype(np.float32)
-    postings, affixes = postings.strongest(MOST_POSTINGS), find_affixes(words.lemmas)
-    # "Sunrise" may name nothing but a film, and borrows the Sun from "sun".
-    lent = postings.take(np.arange(postings.size), TERMS_LENT).normalised(1).times_number(LENT)
-    postings = postings.plus(relatives(words, affixes).times(lent)).strongest(MOST_POSTINGS)
-    return Vocabulary(words.spellings, affixes, rarities, postings)
+    return Vocabulary(
+        words.spellings, find_affixes(words.lemmas), rarities, postings.strongest(MOST_POSTINGS)
+    )
 
 
 def _words_of_names(index: Index) -> tuple[Words, Sparse]:

@@ -31,8 +31,8 @@ SIGNALS = {
 }
 Weights = dict[Callable[[Readings, Ids, Ids], Scores], float]
 WITH_WORDS: Weights = {signals.usage: 1, signals.mentions: 0.3, signals.neighbours: 0.25, signals.link: 0.04}
-# Enough to choose senses by, so that the slower signals are needed for the chosen ones only.
-QUICK: Weights = {signals.mentions: 0.3, signals.closeness: 1, signals.link: 0.04}
+# The senses of a word share most of their evidence, so they are chosen by what tells them apart.
+FOR_SENSES: Weights = {signals.fit: 1, signals.link: 0.04}
 LINKS_ONLY: Weights = {signals.neighbours: 1, signals.link: 0.1}
 
 MOST_SENSES = 5
@@ -50,7 +50,7 @@ def score(index: Index, pairs: Pairs) -> Scored:
 
 def weigh(index: Index, pairs: Pairs) -> Scored:
     """The evidence for each pair, which is infinite for a term with itself, and each signal's part."""
-    weights, judges = (LINKS_ONLY, LINKS_ONLY) if index.manifest.links_only else (WITH_WORDS, QUICK)
+    weights, judges = (LINKS_ONLY, LINKS_ONLY) if index.manifest.links_only else (WITH_WORDS, FOR_SENSES)
 
     def weigh_batch(firsts: Readings, a: Ids, b: Ids) -> Scored:
         readings, a, b = _best_senses(firsts, a, b, judges)
@@ -85,9 +85,11 @@ def _likely_senses(firsts: Readings) -> tuple[Readings, Scores]:
     owners = np.repeat(np.arange(len(counts)), counts)
     every = Readings(firsts.index, firsts.queries, firsts.asked[owners], spans(firsts.places, counts))
     uses = np.log1p(every.of_candidates(firsts.queries.uses, 0))
-    rarer = np.maximum(uses[offsets_of(counts)[owners]] - uses, 0)
+    first_uses = uses[offsets_of(counts)[owners]]
+    rarer = np.maximum(first_uses - uses, 0)
     costs = (every.places != firsts.places[owners]) * (CHANGE_OF_SENSE + RARER_SENSE * rarer)
-    likely = np.flatnonzero(costs <= HIGHEST_COST)
+    # A disambiguation page also links to words that only describe a sense. Those have no uses.
+    likely = np.flatnonzero((costs <= HIGHEST_COST) & ((uses > 0) | (first_uses == 0)))
     return every.take(likely), costs[likely]
 
 

@@ -130,6 +130,15 @@ class Readings:
             vectors.codes[others], vectors.scales[others] = self.take(others)._blended()
         return vectors
 
+    @cached_property
+    def definitions(self) -> Vectors:
+        """What each reading's own article says, which sets it apart from other senses of the same words."""
+        meanings, definitions = meanings_of(self.index), self.vectors.take(np.arange(len(self.terms)))
+        written = (self.terms >= 0) & (self.terms < self.index.manifest.articles)
+        described = Vectors.of(meanings.words.sums(meanings.descriptions.take(self.terms[written])))
+        definitions.codes[written], definitions.scales[written] = described
+        return definitions
+
     def _blended(self) -> Vectors:
         """The words, and their articles: the term's own, the stand-ins, and those that want the term."""
         meanings, articles = meanings_of(self.index), self.index.manifest.articles

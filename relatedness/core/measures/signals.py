@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from relatedness.core.index.vectors import Vectors
 from relatedness.core.index.vocabulary import meanings_of
 from relatedness.core.kernels import Ids, Scores, kernel
 from relatedness.core.measures.neighbourhoods import overlap
@@ -22,11 +23,13 @@ def usage(readings: Readings, a: Ids, b: Ids) -> Scores:
     """Closeness counts for less among words that are close to many, as colours and countries are."""
     crowding = readings.vectors.crowding(meanings_of(readings.index).words.take(LANDMARKS), CROWD)
     room = (USUAL_CROWDING / crowding.clip(min=LEAST_CROWDING)) ** CROWDING_POWER
-    return closeness(readings, a, b) * (room[a] * room[b])
+    return np.sqrt(np.maximum(readings.vectors.cosines(a, b) + UNRELATED, 0)) * (room[a] * room[b])
 
 
-def closeness(readings: Readings, a: Ids, b: Ids) -> Scores:
-    return np.sqrt(np.maximum(readings.vectors.cosines(a, b) + UNRELATED, 0))
+def fit(readings: Readings, a: Ids, b: Ids) -> Scores:
+    """How close each side's own article is to the other side."""
+    both, size = Vectors.stacked([readings.definitions, readings.vectors]), len(readings.terms)
+    return both.cosines(a, b + size) + both.cosines(b, a + size)
 
 
 def mentions(readings: Readings, a: Ids, b: Ids) -> Scores:

@@ -4,6 +4,7 @@ import numpy as np
 
 from relatedness.core.index import Index
 from relatedness.core.kernels import Ids, Scores
+from relatedness.core.measures.neighbourhoods import overlap
 from relatedness.core.measures.scale import shared_out, total
 from relatedness.core.sparse import Sparse
 from relatedness.core.texts.bags import on_bags, read_bags
@@ -11,12 +12,12 @@ from relatedness.core.texts.measure import TextMeasure
 from relatedness.core.texts.scale import pair_lengths, text_scale_of
 from relatedness.core.texts.signals import weigh
 
-SAME_WORDS = 1 - 1e-5  # their evidence is 1, but for rounding
+SAME_WORDS = 1 - 1e-9  # their cosine is 1, but for rounding
 
 
 def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
-    evidence = total(weigh(index, bags, a, b))
-    return np.where(evidence > SAME_WORDS, 1, text_scale_of(index).scores(evidence, pair_lengths(bags, a, b)))
+    scores = text_scale_of(index).scores(total(weigh(index, bags, a, b)), pair_lengths(bags, a, b))
+    return np.where(overlap(bags, a, b) > SAME_WORDS, 1, scores)
 
 
 def contributions(index: Index, first: str, second: str, score: float) -> dict[str, float]:

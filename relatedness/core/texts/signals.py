@@ -21,16 +21,19 @@ SIGNALS = {
 MOST_WORDS = 1_000
 SUBJECT, SUBJECT_BY_LINKS = 0.3, 0.5
 TERMS_OF_WORD, MOST_SEEDS = 4, 64
+MINOR_WORD = 0.5  # of the mean weight in its text
 
 
 def weigh(index: Index, bags: Sparse, a: Ids, b: Ids) -> Signals:
     """The parts add up to at most 1."""
     bags = bags.strongest(MOST_WORDS).normalised(1)
     known = known_words(index, bags)
-    by_links = index.manifest.links_only or not len(known.ids)
+    by_links = index.manifest.links_only or not len(vocabulary_of(index).rarities)
     compare, weight = (_by_links, SUBJECT_BY_LINKS) if by_links else (_by_vectors, SUBJECT)
     partners, subjects = compare(index, bags, known, a, b)
-    return {"partners": (1 - weight) * partners, "subjects": weight * subjects}
+    # Of a text that is mostly unknown words, the few others do not tell the subject.
+    understood = known.totals()[a] * known.totals()[b]
+    return {"partners": (1 - weight) * partners, "subjects": weight * understood * subjects}
 
 
 def _by_vectors(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tuple[Scores, Scores]:
@@ -42,9 +45,11 @@ def _by_vectors(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tu
 
 
 def _by_links(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tuple[Scores, Scores]:
+    # Even a faint seed shows in a neighbourhood, and "the" would lead every text to the same articles.
+    known = known.where(known.weights * bags.lengths()[known.owners()] >= MINOR_WORD)
     terms = vocabulary_of(index).postings.take(known.ids, TERMS_OF_WORD).normalised(1)
     seeds = terms.combined(known).strongest(MOST_SEEDS).normalised(1)
-    return np.sqrt(overlap(bags, a, b)), overlap(neighbourhoods(index, seeds), a, b)
+    return overlap(bags, a, b), overlap(neighbourhoods(index, seeds), a, b)
 
 
 @kernel

@@ -81,3 +81,11 @@ def test_completion_forgives_and_puts_the_most_linked_first(wiki, typed, expecte
 )
 def test_a_typo_gets_suggestions(wiki, typed, meant):
     assert titles(wiki.suggest(typed))[0] == meant
+
+
+def test_capitals_find_a_title_without_its_accents(build_wiki):
+    titles = ["Αθήνα", "Αθήνα (πόλη)", "Ηνωμένο Βασίλειο", "Ηνωμένο Βασίλειο Α", "Rosé", "Rose"]
+    index = build_wiki(dict.fromkeys(titles, "Text."), language="el").index
+    found = index.look_up(["ΑΘΗΝΑ", "ΗΝΩΜΕΝΟ ΒΑΣΙΛΕΙΟ", "ROSE", "ROSÉ", "αθηνα", "ΑΘΗΝ"]).first
+    assert index.titles(found[:4]) == ["Αθήνα", "Ηνωμένο Βασίλειο", "Rose", "Rosé"]
+    assert found[4:].tolist() == [-1, -1]

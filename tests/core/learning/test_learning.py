@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from relatedness.core.index.vocabulary import find_words, meanings_of, vocabulary_of
-from relatedness.core.learning import contexts, corpus, families, lemmas, names
+from relatedness.core.learning import contexts, corpus, lemmas, names
 from relatedness.core.learning.affixes import find_affixes
 from relatedness.core.learning.linear import principal_axes
 from relatedness.core.rows import Rows
@@ -114,28 +114,8 @@ def test_affixes_are_found_in_any_language():
     assert affixes.bases(["unschön", "schönheit", "schöne"]) == [["schön"], ["schön", "schöne"], []]
 
 
-def stand_ins(wiki, word):
-    postings = vocabulary_of(wiki.index).postings.take(np.array(words(wiki, word)))
-    return wiki.index.titles(postings.ids)
-
-
-def test_a_word_borrows_from_its_parts_and_not_from_a_rhyme(build_wiki):
-    titles = ["Sun", "Rise", "Sunrise (film)", "Parrot", "Carrot", "Car", "Pet", "Carpet"]
-    wiki = build_wiki(dict.fromkeys(titles, "Text."))
-    assert set(stand_ins(wiki, "sunrise")) == {"Sunrise (film)", "Sun", "Rise"}
-    assert stand_ins(wiki, "sun") == ["Sun", "Sunrise (film)"]
-    assert (stand_ins(wiki, "parrot"), stand_ins(wiki, "carpet")) == (["Parrot"], ["Carpet"])
-
-
-def test_a_word_borrows_from_its_base(build_wiki):
-    stems = [f"{letter}alm" for letter in "BCDFGHJKLM"]
-    wiki = build_wiki(dict.fromkeys([*stems, *(f"{stem}heit" for stem in stems)], "Text."), language="fur")
-    assert set(stand_ins(wiki, "balmheit")) == {"Balmheit", "Balm"}
-
-
 def test_names_beyond_the_caps_are_found_as_written(build_wiki, monkeypatch):
     monkeypatch.setattr(names, "MOST_LEMMAS", 1)
-    monkeypatch.setattr(families, "MOST_WORDS", 1)
     monkeypatch.setattr(lemmas, "MOST_WORDS", 2)
     wiki = build_wiki(dict.fromkeys(["Mice", "Mice (film)", "Blind mice", "Geese", "Geese (band)"], "Text."))
     assert words(wiki, "mouse", "mice", "geese", "goose", "film") == [0, 0, 1, -1, -1]

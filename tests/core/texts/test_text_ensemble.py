@@ -44,6 +44,24 @@ def test_the_same_words_in_another_order_score_1(tiny, build_wiki):
         assert wiki.compare_texts("Cats drink milk.", "Dogs drink milk.") < 1
 
 
+def test_a_shared_stop_word_makes_no_subject(tiny, build_wiki):
+    for wiki in (tiny, build_wiki(TINY | {"The Road": "[[Road]]"})):
+        parts = wiki.text_signals("The Xylotrek", "The Quorbin")
+        assert parts["subjects"] < 0.01 and sum(parts.values()) < 0.2
+
+
+def test_a_text_that_loses_its_known_words_to_the_cap_scores_alike_in_any_batch(tiny, monkeypatch):
+    monkeypatch.setattr(signals, "MOST_WORDS", 2)
+    pair = "Zorblat Quimby cat", "Zorblat Xylotrek dog"
+    assert tiny.score_texts([pair])[0] == tiny.score_texts([pair, ("cat", "dog")])[0]
+
+
+def test_a_name_that_ends_in_signs_is_known_by_its_letters_and_matches_only_itself(build_wiki):
+    wiki = build_wiki(TINY | {"C++": "C++ is compiled."}, links_only=False)
+    same, other = wiki.score_texts([("C++", "c++"), ("C++", "C#")])
+    assert same == 1 > other
+
+
 def test_the_same_evidence_counts_for_less_in_longer_texts():
     scale = TextScale(np.array([1.0, 3]), np.array([[0, 0.2, 1], [0, 0.4, 1]]))
     scores = scale.scores(np.full(5, 0.2), np.arange(5.0))
