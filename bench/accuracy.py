@@ -23,7 +23,7 @@ from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.index import Index
 from relatedness.core.kernels import Scores
-from relatedness.core.learning import affixes, blending, spelling
+from relatedness.core.learning import affixes, blending, documents, spelling
 from relatedness.core.measures import ensemble, neighbourhoods, readings, signals
 from relatedness.core.texts import signals as text_signals
 from relatedness.core.wiki import Wiki
@@ -42,7 +42,7 @@ class Dataset(NamedTuple):
 WITHOUT_IN_SCORING: dict[str, list[Change]] = {
     "crowding": [(signals, "CROWDING_POWER", 0)],
     "stand-ins": [(readings, "STAND_INS", 0)],
-    "categories": [(neighbourhoods, "MOST_SIBLINGS", 0)],
+    "categories as links": [(neighbourhoods, "MOST_SIBLINGS", 0)],
     "the choice of senses": [(ensemble, "MOST_SENSES", 1)],
     "subjects of texts": [(text_signals, "SUBJECT", 0), (text_signals, "SUBJECT_BY_LINKS", 0)],
     "partners of words": [(text_signals, "SUBJECT", 1), (text_signals, "SUBJECT_BY_LINKS", 1)],
@@ -51,6 +51,7 @@ WITHOUT_IN_LEARNING: dict[str, list[Change]] = {
     "words spelt alike": [(spelling, "SPELT_ALIKE", 0)],
     "a word's articles and what it describes": [(blending, "ITS_ARTICLES", 0), (blending, "IT_DESCRIBES", 0)],
     "neighbours' text": [(blending, "NEIGHBOURS", 0)],
+    "categories in descriptions": [(documents, "CATEGORIES_READ", 0)],
     "affixes": [(affixes, "MOST_AFFIXES", 0)],
 }
 
@@ -63,8 +64,8 @@ def read_datasets(files: Sequence[str]) -> Iterator[Dataset]:
         pairs = list(zip(read.a, read.b, strict=True)) if read.kind == Kind.TITLES else read.queries()
         yield Dataset(Path(path).stem, pairs, read.human, read.kind == Kind.TEXTS)
         if matrix:
-            documents, sides = read.numbered()
-            later = np.flatnonzero(sides.min(axis=0) >= len(documents) // 2)
+            texts, sides = read.numbered()
+            later = np.flatnonzero(sides.min(axis=0) >= len(texts) // 2)
             yield Dataset(
                 f"{Path(path).stem}, second half", [pairs[i] for i in later], read.human[later], True
             )

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from relatedness.core.dumps.words import split_words
 from relatedness.core.index import Index
 from relatedness.core.index.record import REDIRECT
 from relatedness.core.index.vectors import Vectors, unit
@@ -10,6 +9,7 @@ from relatedness.core.index.vocabulary import Vocabulary
 from relatedness.core.kernels import Array
 from relatedness.core.learning.contexts import COMMON_WORDS
 from relatedness.core.learning.corpus import Corpus
+from relatedness.core.learning.documents import words_in
 from relatedness.core.learning.linear import in_blocks, vectors_in_blocks
 from relatedness.core.learning.spelling import with_spelling
 from relatedness.core.sparse import Sparse
@@ -47,11 +47,9 @@ def article_vectors(index: Index, vocabulary: Vocabulary, words: Vectors, descri
     vectors = _texts(index, words, descriptions, np.arange(index.manifest.articles))
 
     def add_titles(articles: Array) -> None:
-        forms, offsets = split_words(index.names.texts.take(index.names.offsets[articles]))
-        titles = Sparse.of_lengths(np.diff(offsets), vocabulary.spellings.find(forms, index.lexicon.alphabet))
-        titles = titles.where(titles.ids >= 0)
-        names = unit(words.sums(titles.weighted(vocabulary.rarities[titles.ids])))
-        weights = np.where(np.diff(offsets) == 1, TEXT_UNDER_WORD, TEXT_UNDER_PHRASE).astype(np.float32)
+        titles, lengths = words_in(index, vocabulary, index.names.texts.take(index.names.offsets[articles]))
+        names = unit(words.sums(titles))
+        weights = np.where(lengths == 1, TEXT_UNDER_WORD, TEXT_UNDER_PHRASE).astype(np.float32)
         blended = Vectors.of(names + weights[:, None] * vectors.directions(articles))
         vectors.codes[articles], vectors.scales[articles] = blended
 

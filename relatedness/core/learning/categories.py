@@ -1,15 +1,20 @@
-"""The terms that stand for each category."""
+"""What categories tell about their members. A small category tells more than a large one."""
 
 import numpy as np
 
 from relatedness.core.index.record import Categories
+from relatedness.core.kernels import Array
 from relatedness.core.sparse import Sparse
 
 MOST_MEMBERS, FEW_MEMBERS = 16, 5
 
 
+def specificities(categories: Categories) -> Array:
+    return 1 / (np.bincount(categories.of_term.ids, minlength=categories.titles.size) + FEW_MEMBERS)
+
+
 def category_members(categories: Categories) -> Sparse:
-    """Each category's most linked members. The larger a category is, the less its row weighs."""
+    """Each category's most linked members, who share its specificity."""
     members = categories.of_term.transposed(categories.titles.size)
     listed = Sparse.of_rows(members, np.arange(members.size), MOST_MEMBERS)
-    return listed.normalised(1).scaled(1 / (members.lengths() + FEW_MEMBERS))
+    return listed.normalised(1).scaled(specificities(categories))

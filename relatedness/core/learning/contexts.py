@@ -16,7 +16,9 @@ WINDOW = 15.0
 SUBSAMPLING = 1e-4
 MOST_OCCURRENCES = 5_000
 EXPECTED = 7.0  # association grows linearly up to this multiple of chance, and then as its logarithm
+SMOOTHING = 0.75  # or a rare neighbour would seem to tell too much
 SKIPPED_AXES = 3
+TRUST = 0.125  # a word shapes the axes by this power of how many of its uses were read
 
 
 def context_vectors(corpus: Corpus, report: Report) -> Array:
@@ -25,7 +27,8 @@ def context_vectors(corpus: Corpus, report: Report) -> Array:
     common = min(size, COMMON_WORDS)
     # word2vec drops a frequent word at random; here it counts by its chance of being kept.
     shares = np.minimum(1, np.sqrt(SUBSAMPLING * corpus.counts.sum() / corpus.counts)).astype(np.float32)
-    chances = (corpus.counts * shares)[:common] / (corpus.counts * shares)[:common].sum()
+    chances = (corpus.counts * shares)[:common] ** SMOOTHING
+    chances /= chances.sum()
     occurrences = Rows.packed(*_occurrences(corpus.words, corpus.counts, MOST_OCCURRENCES))
 
     def associations(words: Array) -> Sparse:
@@ -35,7 +38,8 @@ def context_vectors(corpus: Corpus, report: Report) -> Array:
 
     fitted = Sparse.stacked(list(in_blocks(associations, common)))
     report("Learning word vectors")
-    axes, lengths = principal_axes(fitted, common, DIMENSIONS, SKIPPED_AXES)
+    trust = occurrences.lengths(slice(common)) ** TRUST
+    axes, lengths = principal_axes(fitted.scaled(trust), common, DIMENSIONS, SKIPPED_AXES)
     projection = axes / np.sqrt(lengths)
 
     def vectors(words: Array) -> Array:

@@ -3,21 +3,25 @@
 import numpy as np
 
 from relatedness.core.dumps.prose import Prose
+from relatedness.core.dumps.words import split_words
 from relatedness.core.index import Index
 from relatedness.core.index.vectors import Vectors
 from relatedness.core.index.vocabulary import Vocabulary
-from relatedness.core.kernels import Ids, on_all_cores
+from relatedness.core.kernels import Array, Ids, on_all_cores
 from relatedness.core.learning.affixes import find_affixes
+from relatedness.core.learning.categories import specificities
 from relatedness.core.learning.corpus import Corpus, ProseSource
 from relatedness.core.learning.linear import in_blocks, principal_axes, vectors_in_blocks
 from relatedness.core.progress import Report
 from relatedness.core.sparse import Sparse
+from relatedness.core.strings import Strings
 
 MOST_POSTINGS = 1_000
 LATENT_DIMENSIONS, LATENT_WORDS = 300, 20_000
 DESCRIBING_WORDS = 32
 OPENING = 20  # a word this far into an article counts a quarter as much as the first
 LONGEST_READ = 1_000
+ITS_CATEGORIES, CATEGORIES_READ = 1.0, 32  # beside its text, which weighs 1
 
 
 def build_vocabulary(corpus: Corpus) -> Vocabulary:
@@ -42,8 +46,18 @@ def latent_vectors(postings: Sparse, articles: int) -> Vectors:
     return vectors_in_blocks(lambda words: postings.take(words).times_dense(axes), postings.size)
 
 
+def words_in(index: Index, vocabulary: Vocabulary, titles: Strings) -> tuple[Sparse, Array]:
+    """The known words of each title, by their rarity, and how many words it has in all."""
+    forms, offsets = split_words(titles)
+    words = Sparse.of_lengths(np.diff(offsets), vocabulary.spellings.find(forms, index.lexicon.alphabet))
+    known = words.where(words.ids >= 0)
+    return known.weighted(vocabulary.rarities[known.ids]), words.lengths()
+
+
 def describe_articles(index: Index, vocabulary: Vocabulary, prose: ProseSource, report: Report) -> Sparse:
-    """Each article's rare and early words. This reads every article, not only those of the corpus."""
+    """Each article's rare and early words, and its categories', also for those beyond the corpus."""
+    of_category = words_in(index, vocabulary, index.categories.titles)[0].merged().normalised(2)
+    of_category = of_category.scaled(specificities(index.categories))
 
     def describe(piece: tuple[Ids, Prose]) -> tuple[Ids, Sparse]:
         terms, chunk = piece
@@ -52,7 +66,10 @@ def describe_articles(index: Index, vocabulary: Vocabulary, prose: ProseSource, 
         texts = Sparse.of_lengths(np.diff(chunk.offsets), words).take(articles, LONGEST_READ)
         texts = texts.where(texts.ids >= 0)
         weights = vocabulary.rarities[texts.ids] / (1 + texts.places() / OPENING) ** 2
-        return terms[articles], texts.weighted(weights).merged().strongest(DESCRIBING_WORDS).normalised(2)
+        own = texts.weighted(weights).merged().strongest(DESCRIBING_WORDS).normalised(2)
+        filed = Sparse.of_rows(index.categories.of_term, terms[articles], CATEGORIES_READ).times(of_category)
+        both = own.plus(filed.normalised(2).times_number(ITS_CATEGORIES))
+        return terms[articles], both.strongest(DESCRIBING_WORDS).normalised(2)
 
     # Row 0 is for an article that no chunk holds.
     pieces = [Sparse.of_lengths(np.zeros(1, np.int64), np.empty(0))]

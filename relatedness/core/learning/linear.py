@@ -11,7 +11,7 @@ from relatedness.core.sparse import Sparse
 
 Outcome = TypeVar("Outcome")
 BLOCK = 1024
-SPARE_DIRECTIONS, ROUNDS = 32, 3
+SPARE_DIRECTIONS, ROUNDS = 32, 5
 
 
 def in_blocks(work: Callable[[Array], Outcome], size: int) -> Iterator[Outcome]:

@@ -25,7 +25,7 @@ from relatedness.core.sparse import Sparse
 
 SIGNALS = {
     "usage": "The two are used among similar words.",
-    "mentions": "The opening of one's article mentions the other.",
+    "mentions": "One's article opens with the other, or is filed under it.",
     "neighbours": "The same articles lie within two steps of each.",
     "link": "One's article links to the other's.",
 }

@@ -48,6 +48,13 @@ def test_a_description_favours_rare_and_early_words(tiny):
     )
 
 
+def test_a_description_has_the_words_of_its_categories_and_more_of_a_small_one(build_wiki):
+    pages = {f"Person {n}": "Poets or writers. [[Category:Writers]]" for n in range(20)}
+    wiki = build_wiki(pages | {"Ada": "[[Category:Writers]] [[Category:Poets]]"}, links_only=False)
+    ada = meanings_of(wiki.index).descriptions.take(wiki.index.look_up(["Ada"]).first)
+    assert ada.ids.tolist() == words(wiki, "poet", "writer")
+
+
 def test_a_dump_in_parts_gives_the_same_scores(tiny, ingested, tmp_path):
     pages = list(TINY.items())
     parts = [write_dump(tmp_path / f"{n}.xml", dict(part)) for n, part in enumerate([pages[:7], pages[7:]])]
