@@ -25,7 +25,7 @@ from relatedness.core.kernels import Ids
 from relatedness.core.progress import Report, silent
 from relatedness.core.resolution.names import gather_names
 from relatedness.core.resolution.pages import Resolved, read_all_titles
-from relatedness.core.resolution.terms import choose_terms, gather_categories, gather_links
+from relatedness.core.resolution.terms import choose_terms, gather_categories, gather_links, number_texts
 
 __all__ = ["build", "check_space", "derive", "learn", "resolve", "scan_part"]
 
@@ -67,8 +67,9 @@ def resolve(
     store.save(folder, "record.categories", gather_categories(titles, terms, report))
     store.save(folder, "record.names", names := gather_names(titles, terms, site.alphabet, report))
     if not parts[0].links_only:
+        text_of_title = number_texts(titles, terms)
         for segment in titles.segments:
-            store.save(segment, "terms", terms.of_title[store.load(segment, "resolved", Resolved).pages])
+            store.save(segment, "texts", text_of_title[store.load(segment, "resolved", Resolved).pages])
     checksums = sorted({part.checksum for part in parts})
     return Manifest(
         name=name,
@@ -107,7 +108,7 @@ def learn(scratch: Sequence[Path] | None, folder: Path, manifest: Manifest, repo
     def prose() -> Iterator[tuple[Ids, Prose]]:
         for part in map(ScannedPart.read, scratch or ()):
             for segment in part.segments:
-                yield store.map_array(segment, "terms"), store.load(segment, "prose", Prose)
+                yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
 
     learning.learn(Index(folder, manifest), prose if scratch and not manifest.links_only else None, report)
 

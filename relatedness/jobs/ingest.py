@@ -162,7 +162,7 @@ class Ingestion:
         clear_work(self.name, but=kept)
 
     def _scratch(self, source: Source) -> Path:
-        return work_folder(self.name) / source.fingerprint() / ("links" if self.links_only else "words")
+        return work_folder(self.name) / source.fingerprint() / ("links" if self.links_only else "prose")
 
 
 @contextmanager

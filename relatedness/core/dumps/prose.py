@@ -7,7 +7,7 @@ import numpy as np
 from relatedness.core.bytes import find_byte, literal, stands_at, stands_at_in_any_case
 from relatedness.core.dumps.site import Site
 from relatedness.core.dumps.titles import decoded
-from relatedness.core.dumps.words import split_words
+from relatedness.core.dumps.words import split_sentences
 from relatedness.core.hashing import Interner
 from relatedness.core.kernels import Bytes, Ids, Offsets, kernel
 from relatedness.core.strings import Strings
@@ -26,12 +26,13 @@ class Prose(NamedTuple):
     forms: Strings
     words: Ids
     offsets: Offsets
+    stands: Bytes  # beside `words`: how each stands in its sentence
 
 
 def read_prose(texts: Strings, site: Site) -> Prose:
-    written, offsets = split_words(plain_text(texts))
+    written, offsets, stands = split_sentences(plain_text(texts), site.alphabet)
     words, firsts = Interner().add(site.alphabet.folded(written).hashes())
-    return Prose(written.take(firsts), words, offsets)
+    return Prose(written.take(firsts), words, offsets, stands)
 
 
 def plain_text(texts: Strings) -> Strings:

@@ -5,12 +5,15 @@ from functools import cache
 
 import numpy as np
 
+from relatedness.core.alphabet import Alphabet
 from relatedness.core.bytes import read_character
-from relatedness.core.kernels import Bytes, Offsets, kernel
+from relatedness.core.kernels import Bytes, Ids, Offsets, kernel
 from relatedness.core.language import tokens
 from relatedness.core.strings import Strings
 
 BREAK, ALONE, LETTER, MARK = range(4)
+# How a word stands: first in a sentence or line, or else with a capital, or neither.
+PLAIN, OPENS, NAMED = range(3)
 CHARACTERS = 0x10000  # beyond these lie emoji and ancient scripts
 LONGEST_WORD = 120  # in bytes
 
@@ -24,6 +27,14 @@ def split_words(texts: Strings) -> tuple[Strings, Offsets]:
     """
     starts, ends, offsets = _split(texts, _roles())
     return Strings.cut(texts.data, starts, ends), offsets
+
+
+def split_sentences(texts: Strings, alphabet: Alphabet) -> tuple[Strings, Offsets, Bytes]:
+    """As `split_words`, and how each word stands in its sentence."""
+    starts, ends, offsets = _split(texts, _roles())
+    stands = _stands(texts.data, starts, ends, alphabet.lower)
+    stands[offsets[:-1][np.diff(offsets) > 0]] = OPENS
+    return Strings.cut(texts.data, starts, ends), offsets, stands
 
 
 @cache
@@ -60,3 +71,17 @@ def _split(texts: Strings, roles: Bytes) -> tuple[Offsets, Offsets, Offsets]:
             at = after
         bounds[text + 1] = count
     return starts[:count], ends[:count], bounds
+
+
+@kernel
+def _stands(data: Bytes, starts: Offsets, ends: Offsets, lower: Ids) -> Bytes:
+    stands = np.full(len(starts), PLAIN, np.uint8)
+    for word in range(1, len(starts)):
+        initial, _ = read_character(data, starts[word], ends[word])
+        if lower[initial] != initial:
+            stands[word] = NAMED
+        for at in range(ends[word - 1], starts[word]):
+            is_stop = data[at] == ord(".") or data[at] == ord("!") or data[at] == ord("?")
+            if data[at] == ord("\n") or (is_stop and data[at + 1] == ord(" ")):
+                stands[word] = OPENS
+    return stands

@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from relatedness.core.dumps.words import NAMED, OPENS
 from relatedness.core.index.vectors import unit
-from relatedness.core.kernels import Array, Ids, Offsets, kernel
+from relatedness.core.kernels import Array, Bytes, Ids, Offsets, kernel
 from relatedness.core.learning.corpus import Corpus
 from relatedness.core.learning.linear import in_blocks, principal_axes
 from relatedness.core.progress import Report
@@ -13,6 +14,9 @@ from relatedness.core.sparse import Sparse
 DIMENSIONS = 320
 COMMON_WORDS = 10_000  # these are the contexts, and the axes are fitted to them
 WINDOW = 15.0
+NEW_SENTENCE = 2.0  # adds this much to the distance
+# With a capital, a word is probably part of a name. It then says less about itself, and about its neighbours.
+NAMED_WORD, NAMED_NEIGHBOUR = 0.2, 0.5
 SUBSAMPLING = 1e-4
 MOST_OCCURRENCES = 5_000
 EXPECTED = 7.0  # association grows linearly up to this multiple of chance, and then as its logarithm
@@ -27,12 +31,15 @@ def context_vectors(corpus: Corpus, report: Report) -> Array:
     common = min(size, COMMON_WORDS)
     # word2vec drops a frequent word at random; here it counts by its chance of being kept.
     shares = np.minimum(1, np.sqrt(SUBSAMPLING * corpus.counts.sum() / corpus.counts)).astype(np.float32)
-    chances = (corpus.counts * shares)[:common] ** SMOOTHING
+    named = np.bincount(corpus.words[corpus.stands == NAMED], minlength=size)
+    chances = ((corpus.counts - (1 - NAMED_NEIGHBOUR) * named) * shares)[:common] ** SMOOTHING
     chances /= chances.sum()
     occurrences = Rows.packed(*_occurrences(corpus.words, corpus.counts, MOST_OCCURRENCES))
 
     def associations(words: Array) -> Sparse:
-        near = Sparse(*_neighbours(corpus.words, corpus.offsets, occurrences, shares, words, common))
+        near = Sparse(
+            *_neighbours(corpus.words, corpus.stands, corpus.offsets, occurrences, shares, words, common)
+        )
         ratios = near.normalised(1).weights / chances[near.ids]
         return near.weighted(np.log1p(ratios / EXPECTED)).where(ratios > 1).normalised(2)
 
@@ -64,9 +71,9 @@ def _occurrences(words: Ids, counts: Array, most: int) -> tuple[Offsets, Ids]:
 
 @kernel
 def _neighbours(
-    words: Ids, offsets: Offsets, occurrences: Rows, shares: Array, chosen: Array, common: int
+    words: Ids, stands: Bytes, offsets: Offsets, occurrences: Rows, shares: Array, chosen: Array, common: int
 ) -> tuple[Offsets, Ids, Array]:
-    """For each chosen word, the common words near it in an article, each weighing 1 / its distance."""
+    """For each chosen word, the common words near it in a text, each weighing 1 / its distance."""
     bounds = np.zeros(len(chosen) + 1, np.int64)
     ids, weights = np.empty(len(chosen) * common, np.int32), np.empty(len(chosen) * common, np.float32)
     totals = np.zeros(common, np.float32)
@@ -74,15 +81,18 @@ def _neighbours(
     for row, word in enumerate(chosen):
         for place in occurrences.ids[occurrences.starts[word] : occurrences.ends[word]]:
             article = first_not_below(offsets, place + 1, 0, len(offsets)) - 1
+            weight = np.float32(NAMED_WORD if stands[place] == NAMED else 1)
             for step, end in ((-1, offsets[article] - 1), (1, offsets[article + 1])):
                 at, distance = place + step, np.float32(1)
                 while at != end and distance <= WINDOW:
                     other = words[at]
+                    distance += np.float32(NEW_SENTENCE) * (stands[max(at, at - step)] == OPENS)
                     if other < common:
                         if totals[other] == 0:
                             ids[written] = other
                             written += 1
-                        totals[other] += shares[other] / distance
+                        share = shares[other] * np.float32(NAMED_NEIGHBOUR if stands[at] == NAMED else 1)
+                        totals[other] += weight * share / distance
                     at, distance = at + step, distance + shares[other]
         for entry in range(bounds[row], written):
             weights[entry], totals[ids[entry]] = totals[ids[entry]], 0

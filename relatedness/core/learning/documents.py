@@ -61,7 +61,7 @@ def describe_articles(index: Index, vocabulary: Vocabulary, prose: ProseSource, 
 
     def describe(piece: tuple[Ids, Prose]) -> tuple[Ids, Sparse]:
         terms, chunk = piece
-        articles = np.flatnonzero(terms >= 0)
+        articles = np.flatnonzero((terms >= 0) & (terms < index.manifest.articles))
         words = vocabulary.spellings.find(chunk.forms, index.lexicon.alphabet)[chunk.words]
         texts = Sparse.of_lengths(np.diff(chunk.offsets), words).take(articles, LONGEST_READ)
         texts = texts.where(texts.ids >= 0)

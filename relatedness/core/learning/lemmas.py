@@ -18,7 +18,6 @@ class Words(NamedTuple):
     """Numbered most frequent first."""
 
     of_form: Ids  # -1 for a form that is too rare to keep
-    counts: Array
     lemmas: Strings
     spellings: Spellings
 
@@ -33,7 +32,7 @@ def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up:
     lemma_keys = alphabet.folded(lemmas).hashes()
     lemma_of_form, firsts = Interner().add(lemma_keys)
     counts = np.bincount(lemma_of_form, uses[common]).astype(np.int64)
-    kept = np.argsort(-counts, kind="stable")[:MOST_WORDS]
+    kept = np.argsort(-counts, kind="stable")[: min(MOST_WORDS, np.count_nonzero(counts))]
     word_of_lemma, word_of_form = np.full(len(counts), -1, np.int32), np.full(forms.size, -1, np.int32)
     word_of_lemma[kept] = np.arange(len(kept))
     word_of_form[common] = word_of_lemma[lemma_of_form]
@@ -44,4 +43,4 @@ def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up:
         np.concatenate([keys[known], lemma_keys[firsts[kept]], alphabet.bared(lemmas).hashes()]),
         np.concatenate([word_of_form[known], np.tile(np.arange(len(kept)), 2)]),
     )
-    return Words(word_of_form, counts[kept], lemmas, spellings)
+    return Words(word_of_form, lemmas, spellings)

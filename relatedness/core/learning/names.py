@@ -35,4 +35,4 @@ def _words_of_names(index: Index) -> tuple[Words, Sparse]:
     weights = np.repeat(np.sqrt(index.names.uses[:count] + 1) / np.maximum(lengths, 1), lengths)
     owners, terms = words.of_form[numbers], np.repeat(index.lexicon.terms[:count], lengths)
     kept = owners >= 0
-    return words, Sparse.of_entries(owners[kept], terms[kept], weights[kept], len(words.counts)).merged()
+    return words, Sparse.of_entries(owners[kept], terms[kept], weights[kept], words.lemmas.size).merged()

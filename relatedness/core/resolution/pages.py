@@ -28,6 +28,7 @@ class Kind(IntEnum):
     REDIRECT = 3
     DISAMBIGUATION = 4
     CATEGORY = 5
+    LIST = 6
 
 
 class Resolved(NamedTuple):
@@ -135,7 +136,8 @@ def _kinds(titles: Titles, site: Site, disambiguates: Mask, hidden: Mask) -> Arr
     kinds = np.where(is_main & ~named_disambiguation, np.uint8(Kind.MISSING), np.uint8(Kind.OTHER))
     kinds[:pages][is_main[:pages]] = Kind.ARTICLE
     kinds[pages:][lead_to_other_wikis(titles.names.between(pages, len(kinds)))] = Kind.OTHER
-    kinds[conventions.are_lists(titles.names, site.language)] = Kind.OTHER
+    is_list = conventions.are_lists(titles.names, site.language)
+    kinds[is_list] = np.where(kinds[is_list] == Kind.ARTICLE, Kind.LIST, Kind.OTHER)
     kinds[:pages][is_main[:pages] & (disambiguates | named_disambiguation[:pages])] = Kind.DISAMBIGUATION
     is_category = titles.namespaces == CATEGORY
     is_category[:pages] &= ~hidden

@@ -52,6 +52,13 @@ def choose_terms(titles: AllTitles, report: Report) -> Terms:
     return Terms(chosen, _numbering(chosen, len(in_links)), len(articles))
 
 
+def number_texts(titles: AllTitles, terms: Terms) -> Ids:
+    """For each title the number of its prose, or -1: the articles, then lists and disambiguation pages."""
+    others = np.flatnonzero((titles.kinds == Kind.LIST) | (titles.kinds == Kind.DISAMBIGUATION))
+    chosen = np.concatenate([terms.titles[: terms.articles], others[np.argsort(titles.keys[others])]])
+    return _numbering(chosen, len(titles.kinds))
+
+
 def gather_links(titles: AllTitles, terms: Terms, report: Report) -> tuple[Rows, Array]:
     """The out-links of each term, and how often each is repeated."""
 

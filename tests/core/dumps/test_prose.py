@@ -88,3 +88,9 @@ def test_a_word_has_one_number_in_any_case():
     read = read_prose(Strings.of(["Cat dog", "", "CAT"]), Site("", "en", "", True, {}))
     assert read.forms.texts() == ["Cat", "dog"]
     assert (read.words.tolist(), read.offsets.tolist()) == ([0, 1, 0], [0, 2, 2, 3])
+
+
+def test_a_word_opens_a_sentence_or_has_a_capital_within_one():
+    texts = ["Ask Rose, or Émile. A rose! costs 1.50\n* Pay", "", "Then Αθήνα"]
+    stands = read_prose(Strings.of(texts), Site("", "en", "", True, {})).stands
+    assert "".join("-.N"[stand] for stand in stands) == ".N-N.-.--..N"

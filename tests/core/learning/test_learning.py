@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from relatedness.core.dumps.words import NAMED, OPENS, PLAIN
 from relatedness.core.index.vocabulary import find_words, meanings_of, vocabulary_of
 from relatedness.core.learning import contexts, corpus, lemmas, names
 from relatedness.core.learning.affixes import find_affixes
@@ -55,9 +56,17 @@ def test_a_description_has_the_words_of_its_categories_and_more_of_a_small_one(b
     assert ada.ids.tolist() == words(wiki, "poet", "writer")
 
 
+def test_a_list_shows_which_words_go_together_and_adds_no_word_or_concept(tiny, build_wiki):
+    wiki = build_wiki(TINY | {"List of things": "Stripes, coffee and zebras. " * 5}, links_only=False)
+    pair = [("stripes", "coffee")]
+    assert wiki.score(pair, "vectors") > tiny.score(pair, "vectors") + 0.1
+    assert wiki.score(pair, "esa") == tiny.score(pair, "esa")
+    assert words(wiki, "zebras") == [-1]
+
+
 def test_a_dump_in_parts_gives_the_same_scores(tiny, ingested, tmp_path):
     pages = list(TINY.items())
-    parts = [write_dump(tmp_path / f"{n}.xml", dict(part)) for n, part in enumerate([pages[:7], pages[7:]])]
+    parts = [write_dump(tmp_path / f"{n}.xml", dict(part)) for n, part in enumerate([pages[7:], pages[:9]])]
     again = ingested(*parts, links_only=False)
     for measure in ("ensemble", "vectors", "esa", "lsa"):
         assert np.array_equal(again.score(PAIRS, measure), tiny.score(PAIRS, measure))
@@ -86,16 +95,21 @@ def test_neighbours_are_counted_as_in_plain_python():
     random = np.random.default_rng(0)
     text, offsets = random.integers(12, size=300, dtype=np.int32), np.array([0, 1, 1, 120, 300])
     shares, common = random.choice(np.float32([0.25, 0.5, 1]), 12), 9
-    expected = np.zeros((12, 12))
-    for article in np.split(text, offsets[1:-1]):
-        for place, word in enumerate(article):
-            for side in (article[:place][::-1], article[place + 1 :]):
+    stands, expected = random.choice(np.uint8([PLAIN, OPENS, NAMED]), 300), np.zeros((12, 12))
+    for article in np.split(np.arange(300), offsets[1:-1]):
+        for place in article:
+            for side in (article[article < place][::-1], article[article > place]):
                 distance = 1
-                for other in side:
-                    expected[word, other] += (distance <= contexts.WINDOW) * shares[other] / distance
-                    distance += shares[other]
+                for at in side:
+                    if distance > contexts.WINDOW:
+                        break
+                    distance += contexts.NEW_SENTENCE * (stands[at + (at < place)] == OPENS)
+                    weight = contexts.NAMED_WORD ** (stands[place] == NAMED)
+                    weight *= contexts.NAMED_NEIGHBOUR ** (stands[at] == NAMED)
+                    expected[text[place], text[at]] += weight * shares[text[at]] / distance
+                    distance += shares[text[at]]
     places = Rows.packed(*contexts._occurrences(text, np.bincount(text), 1000))
-    found = Sparse(*contexts._neighbours(text, offsets, places, shares, np.arange(12), common))
+    found = Sparse(*contexts._neighbours(text, stands, offsets, places, shares, np.arange(12), common))
     assert np.allclose(found.times_dense(np.eye(common, dtype=np.float32)), expected[:, :common], rtol=1e-5)
 
 
