@@ -9,6 +9,7 @@ from relatedness.core.rows import Rows
 from relatedness.core.sparse import Sparse
 
 LINKS_PER_STEP, LINKS_IN_WIDE_STEP = 512, 2_048
+LARGE_WIKI = 500_000  # articles; beyond them the wide step would make `related` slow
 STAYING, ONE_STEP, TWO_STEPS = 0.5, 0.4, 0.1
 SIBLINGS = 0.2  # beside the links of the first step, which weigh 1
 CATEGORIES_OF_TERM, MOST_SIBLINGS = 8, 32
@@ -52,7 +53,8 @@ def _first_step(index: Index, seeds: Sparse) -> Sparse:
         return _step(index.graph.mixed, seeds)
     categories = Sparse.of_rows(index.categories.of_term, seeds.ids, CATEGORIES_OF_TERM).combined(seeds)
     siblings = categories.times(members).strongest(MOST_SIBLINGS).normalised(1)
-    return _step(index.graph.mixed, seeds, LINKS_IN_WIDE_STEP).plus(siblings.times_number(SIBLINGS))
+    most = LINKS_IN_WIDE_STEP if index.manifest.articles < LARGE_WIKI else LINKS_PER_STEP
+    return _step(index.graph.mixed, seeds, most).plus(siblings.times_number(SIBLINGS))
 
 
 def _step(links: Rows, places: Sparse, most: int = LINKS_PER_STEP) -> Sparse:
