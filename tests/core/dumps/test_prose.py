@@ -1,3 +1,4 @@
+import re
 from itertools import pairwise
 
 import numpy as np
@@ -5,10 +6,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from relatedness.core.alphabet import alphabet
 from relatedness.core.dumps import prose
 from relatedness.core.dumps.prose import plain_text, read_prose
 from relatedness.core.dumps.site import Site
-from relatedness.core.dumps.words import LONGEST_WORD, split_words
+from relatedness.core.dumps.words import LONGEST_WORD, NAMED, OPENS, PLAIN, split_sentences, split_words
 from relatedness.core.language import tokens
 from relatedness.core.strings import Strings
 
@@ -94,3 +96,17 @@ def test_a_word_opens_a_sentence_or_has_a_capital_within_one():
     texts = ["Ask Rose, or Émile. A rose! costs 1.50\n* Pay", "", "Then Αθήνα"]
     stands = read_prose(Strings.of(texts), Site("", "en", "", True, {})).stands
     assert "".join("-.N"[stand] for stand in stands) == ".N-N.-.--..N"
+
+
+@given(st.lists(st.text("aBéΩ1 .!?,\n", max_size=30), max_size=4))
+def test_words_stand_as_in_plain_python(texts):
+    expected = [
+        OPENS
+        if not word.start() or re.search("[.!?] |\n", word[1])
+        else NAMED
+        if word[2][0].isupper()
+        else PLAIN
+        for text in texts
+        for word in re.finditer(r"(\W*)(\w+)", text)
+    ]
+    assert split_sentences(Strings.of(texts), alphabet())[2].tolist() == expected
