@@ -129,9 +129,9 @@ def ablations(wiki: Wiki, dumps: Sequence[Path], scratch: str) -> Iterator[tuple
     for name, changes in WITHOUT_IN_SCORING.items():
         with changed(changes):
             yield name, wiki
-    for name, changes in WITHOUT_IN_LEARNING.items() if dumps else ():
+    for name, changes in WITHOUT_IN_LEARNING.items() if dumps and not wiki.manifest.links_only else ():
         with changed(changes):
-            yield name, built(dumps, scratch, wiki.manifest.links_only)
+            yield name, built(dumps, scratch, links_only=False)
 
 
 @click.command(help=__doc__)

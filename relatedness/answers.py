@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from relatedness.core.index.queries import pin
 from relatedness.core.measures import DEFAULT, or_default
 from relatedness.core.routes import Paths
+from relatedness.core.texts.ensemble import contributions
 from relatedness.core.wiki import Wiki
 
 Scores = dict[str, float | None]
@@ -91,10 +92,8 @@ def paths(wiki: Wiki, a: str, b: str, limit: int) -> ShortestPaths:
 
 def texts(wiki: Wiki, a: str, b: str, measures: Sequence[str]) -> TextScores:
     names = or_default(measures)
-    scores = _listed([wiki.compare_texts(a, b, name) for name in names])
-    return TextScores(
-        dict(zip(names, scores, strict=True)), wiki.text_signals(a, b) if DEFAULT in names else {}
-    )
+    scores = dict(zip(names, _listed([wiki.compare_texts(a, b, name) for name in names]), strict=True))
+    return TextScores(scores, contributions(wiki.index, a, b, scores.get(DEFAULT)))
 
 
 def topics(wiki: Wiki, text: str) -> list[TextTopic]:

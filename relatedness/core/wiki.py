@@ -125,8 +125,7 @@ class Wiki:
 
     def text_signals(self, a: str, b: str) -> dict[str, float]:
         """Each signal's part of the default score of two texts; nothing if they have no score."""
-        score = self.compare_texts(a, b)
-        return {} if np.isnan(score) else contributions(self.index, a, b, score)
+        return contributions(self.index, a, b, self.compare_texts(a, b))
 
     def topics(self, text: str) -> list[Topic]:
         """The terms of a text, each disambiguated by the others."""

@@ -14,6 +14,7 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.options import Options
 from relatedness.core.evaluation.parsing.streams import pair_batches
+from relatedness.core.measures import or_default
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -40,7 +41,7 @@ def score(file: str, wiki: str | None, measures: tuple[str, ...], as_json: bool,
     Example:
       printf 'Apple,Banana\\nApple,Algebra\\n' | wikirel score --measure fwlvsm
     """
-    opened, names = relatedness.open(wiki), answers.or_default(measures)
+    opened, names = relatedness.open(wiki), or_default(measures)
     answers.batch(opened, [], names)  # Refuses a wrong measure before any input is waited for.
     with click.open_file(file, "rb") as stream:
         batches = pair_batches(cast(BufferedIOBase, stream), Options(**reading))
@@ -92,7 +93,7 @@ def matrix(
       wikirel matrix Apple Banana Algebra Geometry
     """
     listed = [*terms, *filter(None, map(str.strip, read_text(file).splitlines() if file else []))]
-    measure, *others = answers.or_default(measures)
+    measure, *others = or_default(measures)
     if not listed:
         raise Refusal("Give some terms, or a file of them with --file.")
     if others:

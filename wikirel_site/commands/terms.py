@@ -7,7 +7,7 @@ import click
 import relatedness
 from relatedness import answers
 from relatedness.core.comparison import Side
-from relatedness.core.measures import DEFAULT
+from relatedness.core.measures import DEFAULT, or_default
 from relatedness.core.routes import Route
 from wikirel_site.commands.common import (
     json_option,
@@ -94,7 +94,7 @@ def related(term: str, wiki: str | None, measures: tuple[str, ...], top: int, as
     Example:
       wikirel related Algebra --top 5
     """
-    opened, names = relatedness.open(wiki), answers.or_default(measures)
+    opened, names = relatedness.open(wiki), or_default(measures)
     found = answers.related(opened, term, names, top)
     if as_json:
         return print_json(list(map(asdict, found)))

@@ -15,7 +15,7 @@ from relatedness.core.sparse import Sparse
 from relatedness.core.strings import Strings
 
 SHORTEST_STEM = 4
-SIGNS = re.compile(r"(?<!\d)[+#]{1,2}(?![\w+#])")
+SIGNS_AFTER_NAME = re.compile(r"(?<!\d)[+#]{1,2}(?![\w+#])")
 
 
 class Spellings(NamedTuple):
@@ -97,7 +97,7 @@ def written_words(text: str) -> list[str]:
     if text.isascii() and text.isalnum():
         return [text]
     found = tokens(text := composed(text))
-    signed = [token.text + signs[0] for token in found if (signs := SIGNS.match(text, token.end))]
+    signed = [token.text + signs[0] for token in found if (signs := SIGNS_AFTER_NAME.match(text, token.end))]
     return [token.text for token in found] + signed
 
 

@@ -36,7 +36,7 @@ FOR_SENSES: Weights = {signals.fit: 1, signals.link: 0.04}
 LINKS_ONLY: Weights = {signals.neighbours: 1, signals.link: 0.1}
 
 MOST_SENSES = 5
-# The evidence that a later sense must add: some in any case, and more for each e-fold that it is rarer.
+# How much better a later sense must fit: some in any case, and more for each e-fold that it is rarer.
 CHANGE_OF_SENSE, RARER_SENSE, HIGHEST_COST = 0.07, 0.05, 0.3
 
 
@@ -61,7 +61,7 @@ def weigh(index: Index, pairs: Pairs) -> Scored:
 
 
 def _best_senses(firsts: Readings, a: Ids, b: Ids, judges: Weights) -> tuple[Readings, Ids, Ids]:
-    """Of the ways to read each pair, the one with the most evidence after a cost for unusual senses."""
+    """Of the ways to read each pair, the one that fits best after a cost for unusual senses."""
     every, costs = _likely_senses(firsts)
     if len(costs) == len(firsts.asked):
         return firsts, a, b
@@ -80,7 +80,7 @@ def _best_senses(firsts: Readings, a: Ids, b: Ids, judges: Weights) -> tuple[Rea
 
 
 def _likely_senses(firsts: Readings) -> tuple[Readings, Scores]:
-    """The first readings and their alternatives, with the evidence that each must add to be chosen."""
+    """The first readings and their alternatives, with how much better each must fit to be chosen."""
     counts = firsts.queries.senses.lengths(firsts.asked).clip(1, MOST_SENSES)
     owners = np.repeat(np.arange(len(counts)), counts)
     every = Readings(firsts.index, firsts.queries, firsts.asked[owners], spans(firsts.places, counts))

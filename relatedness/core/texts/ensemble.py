@@ -20,8 +20,10 @@ def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
     return np.where(overlap(bags, a, b) > SAME_WORDS, 1, scores)
 
 
-def contributions(index: Index, first: str, second: str, score: float) -> dict[str, float]:
-    """Each signal's part of the score of two texts."""
+def contributions(index: Index, first: str, second: str, score: float | None) -> dict[str, float]:
+    """Each signal's part of the score that two texts got; nothing if they got none."""
+    if score is None or np.isnan(score):
+        return {}
     signals = weigh(index, read_bags(index, [first, second]), np.zeros(1, np.int32), np.ones(1, np.int32))
     return {name: float(part[0]) for name, part in shared_out(np.array([score]), signals).items()}
 

@@ -10,6 +10,7 @@ from relatedness.core.measures import DEFAULT
 from relatedness.core.measures.measure import why_unavailable
 from relatedness.core.terms import terms_of
 from relatedness.core.texts import TEXT_MEASURES
+from relatedness.core.texts.ensemble import contributions
 from relatedness.core.texts.matching import explain, on
 from relatedness.core.texts.measure import TextMeasure
 from relatedness.core.wiki import Wiki
@@ -47,7 +48,7 @@ def _answer(wiki: Wiki, asked: Context) -> Context:
     return {
         "headline": headline,
         "verdict": None if headline.score is None else in_words(headline.score),
-        "signals": signals(wiki.text_signals(a, b)),
+        "signals": signals(contributions(wiki.index, a, b, headline.score)),
         "rows": [(measures[name], each) for name, each in results.items()],
         "marked": [
             (pieces(a, zip(first, (term.spans for term in matching.a), strict=True)), len(first)),
