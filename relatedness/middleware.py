@@ -20,13 +20,15 @@ NOT_TEXT = re.compile("[\0\ud800-\udfff]")
 
 
 def clean_headers(get_response: Handler) -> Handler:
-    """Find the client behind our own proxies, and drop cookies that no session could have."""
+    """Find the client behind our own proxies, read UTF-8, and drop cookies that no session could have."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
         hops = request.headers.get("X-Forwarded-For", "").split(",")
         # Only the last hops were written by our proxies. The client may have made up the rest.
         if 0 < settings.PROXIES <= len(hops) and (client := hops[-settings.PROXIES].strip()):
             request.META["REMOTE_ADDR"] = client
+        # Django would read the address, too, by any codec that Content-Type names.
+        request.encoding = "utf-8"
         request.COOKIES = {name: text for name, text in request.COOKIES.items() if not NOT_TEXT.search(text)}
         return get_response(request)
 

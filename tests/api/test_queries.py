@@ -22,6 +22,13 @@ def ask(client, route, body=None, **options):
     return client.post(f"/api/v1/{route}", {"wiki": "tiny", **body}, "application/json", **options)
 
 
+@pytest.mark.parametrize("charset", ["utf-16", "iso-8859-1"])
+def test_an_address_is_read_as_utf_8_whatever_the_content_type_says(client, charset):
+    route = "compare?a=caf%C3%A9&b=milk"
+    answer = ask(client, route, headers={"Content-Type": f"text/plain; charset={charset}"})
+    assert answer.json() == ask(client, route).json()
+
+
 @pytest.mark.parametrize(
     ("route", "body", "command"),
     [
