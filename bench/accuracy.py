@@ -23,7 +23,7 @@ from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.index import Index
 from relatedness.core.kernels import Scores
-from relatedness.core.learning import affixes, blending, documents, spelling
+from relatedness.core.learning import affixes, blending, corpus, documents, spelling
 from relatedness.core.measures import ensemble, neighbourhoods, readings, signals
 from relatedness.core.texts import signals as text_signals
 from relatedness.core.wiki import Wiki
@@ -48,6 +48,7 @@ WITHOUT_IN_SCORING: dict[str, list[Change]] = {
     "partners of words": [(text_signals, "SUBJECT", 1), (text_signals, "SUBJECT_BY_LINKS", 1)],
 }
 WITHOUT_IN_LEARNING: dict[str, list[Change]] = {
+    "inflections": [(corpus, "MOST_INFLECTIONS", 0)],
     "words spelt alike": [(spelling, "SPELT_ALIKE", 0)],
     "a word's articles and what it describes": [(blending, "ITS_ARTICLES", 0), (blending, "IT_DESCRIBES", 0)],
     "neighbours' text": [(blending, "NEIGHBOURS", 0)],

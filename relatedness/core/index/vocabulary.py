@@ -62,12 +62,19 @@ class Affixes(NamedTuple):
 
 
 class Vocabulary(NamedTuple):
-    """The lemmas of the articles' prose, or on a links-only wiki the words of its titles and labels."""
+    """The words of the articles' prose, or on a links-only wiki those of its titles and labels."""
 
-    spellings: Spellings
+    spellings: Spellings  # these lead to lemmas
     affixes: Affixes
     rarities: Array  # of each word: its inverse document frequency
     postings: Sparse  # for each word, the terms that use it, with the heaviest first
+
+
+class Inflections(NamedTuple):
+    """Inflected forms are words too, numbered after the lemmas: `arms` need not mean what `arm` does."""
+
+    spellings: Spellings
+    lemmas: Ids  # of every word
 
 
 class Meanings(NamedTuple):
@@ -102,10 +109,10 @@ def written_words(text: str) -> list[str]:
 
 
 def find_words(index: Index, texts: Sequence[Sequence[str]]) -> Sparse:
-    """A row for each list of written words. An entry is a word, or -1, and weighs as much as it is rare."""
+    """A row for each list of written words. An entry is a word, or -1, and weighs as its lemma is rare."""
     vocabulary, alphabet = vocabulary_of(index), index.lexicon.alphabet
-    forms = [form for text in texts for form in text]
-    words = vocabulary.spellings.find(Strings.of(forms), alphabet)
+    written = Strings.of(forms := [form for text in texts for form in text])
+    words = vocabulary.spellings.find(written, alphabet)
     if unseen := np.flatnonzero(words < 0).tolist():
         lemmas = [lemma(forms[place], index.manifest.language) for place in unseen]
         words[unseen] = vocabulary.spellings.find(Strings.of(lemmas), alphabet)
@@ -113,7 +120,18 @@ def find_words(index: Index, texts: Sequence[Sequence[str]]) -> Sparse:
             words[list(derived)] = _base_words(vocabulary, alphabet, list(derived.values()))
     weights = np.full(len(words), np.log1p(index.manifest.articles), np.float32)
     weights[words >= 0] = vocabulary.rarities[words[words >= 0]]
+    if inflections := index.part("inflections", Inflections):
+        words = np.maximum(words, inflections.spellings.find(written, alphabet))
     return Sparse.of_lengths(np.array([len(text) for text in texts], np.int64), words, weights)
+
+
+def as_lemmas(index: Index, words: Sparse) -> Sparse:
+    """With each inflection replaced by its lemma. Numbers that are no word stay."""
+    if (inflections := index.part("inflections", Inflections)) is None:
+        return words
+    known, lemmas = (words.ids >= 0) & (words.ids < len(inflections.lemmas)), words.ids.copy()
+    lemmas[known] = inflections.lemmas[words.ids[known]]
+    return words._replace(ids=lemmas)
 
 
 def _base_words(vocabulary: Vocabulary, alphabet: Alphabet, lemmas: list[str]) -> Ids:

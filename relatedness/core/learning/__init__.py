@@ -14,6 +14,7 @@ from relatedness.core.learning.contexts import context_vectors
 from relatedness.core.learning.corpus import ProseSource, read_corpus
 from relatedness.core.learning.documents import build_vocabulary, describe_articles, latent_vectors
 from relatedness.core.learning.names import name_vocabulary
+from relatedness.core.learning.passages import find_passages
 from relatedness.core.progress import Report
 from relatedness.core.texts.scale import calibrate_texts
 
@@ -22,7 +23,7 @@ FINISHING_PARTS = {"scale", "signs"}
 
 
 def learn(index: Index, prose: ProseSource | None, report: Report) -> None:
-    """Save "vocabulary" in the index's folder, with "meanings" if there is prose and else "members"."""
+    """Save "vocabulary" in the index's folder, with what prose teaches or else "members"."""
     if prose is None:
         report("Reading names")
         store.save(index.folder, "vocabulary", name_vocabulary(index))
@@ -49,8 +50,10 @@ def _learn_words(index: Index, prose: ProseSource, report: Report) -> None:
     report("Indexing words")
     vocabulary = build_vocabulary(corpus)
     store.save(index.folder, "vocabulary", vocabulary)
+    store.save(index.folder, "inflections", corpus.inflections)
+    store.save(index.folder, "passages", find_passages(corpus))
     report("Learning latent vectors")
-    latent = latent_vectors(vocabulary.postings, corpus.articles)
+    latent = latent_vectors(corpus, vocabulary.postings)
     descriptions = describe_articles(index, vocabulary, prose, report)
     contexts = context_vectors(corpus, report)
     report("Blending word vectors")

@@ -22,13 +22,14 @@ NEIGHBOURS, MOST_NEIGHBOURS = 0.6, 64
 # Beside an article's title. The vector of a single word has its article in it already.
 TEXT_UNDER_WORD, TEXT_UNDER_PHRASE = 0.15, 1.4
 TITLE_USES = 2  # a title counts as this many uses of a label
+LEMMA_USES = 5  # a lemma counts as this many uses of its inflection
 
 
 def blend_words(index: Index, corpus: Corpus, contexts: Array, descriptions: Sparse) -> Vectors:
     """Move each word towards words spelt like it, the articles that it names, and the names it describes."""
     size = len(contexts)
     words = with_spelling(corpus, _centred(contexts, _centre(contexts)))
-    senses, named = _senses(index, corpus.lemmas).compacted()
+    senses, named = _senses(index, corpus.written).compacted()
     texts = _texts(index, words, descriptions, named)
     naming = senses.transposed(len(named))
     names = vectors_in_blocks(lambda rows: words.sums(naming.take(rows)), len(named))
@@ -39,7 +40,15 @@ def blend_words(index: Index, corpus: Corpus, contexts: Array, descriptions: Spa
         return own + IT_DESCRIBES * unit(names.sums(described.take(rows)))
 
     centre = _centre(blended(np.arange(min(size, COMMON_WORDS))))
-    return vectors_in_blocks(lambda rows: _centred(blended(rows), centre), size)
+    return _with_lemmas(corpus, vectors_in_blocks(lambda rows: _centred(blended(rows), centre), size))
+
+
+def _with_lemmas(corpus: Corpus, words: Vectors) -> Vectors:
+    """The less an inflection is used, the closer it stays to its lemma."""
+    own = np.arange(corpus.lemmas, len(corpus.counts))
+    uses = corpus.counts[own, None].astype(np.float32)
+    mixed = uses * words.directions(own) + LEMMA_USES * words.directions(corpus.inflections.lemmas[own])
+    return Vectors.stacked([words.take(slice(corpus.lemmas)), Vectors.of(mixed)])
 
 
 def article_vectors(index: Index, vocabulary: Vocabulary, words: Vectors, descriptions: Sparse) -> Vectors:
@@ -79,8 +88,8 @@ def _texts(index: Index, words: Vectors, descriptions: Sparse, terms: Array) -> 
     return vectors_in_blocks(text, len(terms))
 
 
-def _senses(index: Index, lemmas: Strings) -> Sparse:
-    queries = index.look_up(lemmas.texts(), lemmas=False)
+def _senses(index: Index, words: Strings) -> Sparse:
+    queries = index.look_up(words.texts(), lemmas=False)
     uses = queries.uses + 0.5 + TITLE_USES * (queries.kinds <= REDIRECT)
     return Sparse.of_lengths(queries.senses.lengths(), queries.senses.ids, uses).normalised(1)
 

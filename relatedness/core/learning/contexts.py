@@ -21,20 +21,22 @@ SUBSAMPLING = 1e-4
 MOST_OCCURRENCES = 5_000
 EXPECTED = 7.0  # association grows linearly up to this multiple of chance, and then as its logarithm
 SMOOTHING = 0.75  # or a rare neighbour would seem to tell too much
-SKIPPED_AXES = 3
-TRUST = 0.125  # a word shapes the axes by this power of how many of its uses were read
+BROAD_AXES = 3  # the first axes tell only a word's broad kind, so they are damped, and this one by half
+TRUST = 0.4  # a word shapes the axes by this power of how many of its uses were read
 
 
 def context_vectors(corpus: Corpus, report: Report) -> Array:
     report("Counting neighbours")
     size = len(corpus.counts)
-    common = min(size, COMMON_WORDS)
+    common = min(corpus.lemmas, COMMON_WORDS)
     # word2vec drops a frequent word at random; here it counts by its chance of being kept.
-    shares = np.minimum(1, np.sqrt(SUBSAMPLING * corpus.counts.sum() / corpus.counts)).astype(np.float32)
+    shares = np.minimum(1, np.sqrt(SUBSAMPLING * len(corpus.words) / corpus.counts)).astype(np.float32)
     named = np.bincount(corpus.words[corpus.stands == NAMED], minlength=size)
     chances = ((corpus.counts - (1 - NAMED_NEIGHBOUR) * named) * shares)[:common] ** SMOOTHING
     chances /= chances.sum()
-    occurrences = Rows.packed(*_occurrences(corpus.words, corpus.counts, MOST_OCCURRENCES))
+    occurrences = Rows.packed(
+        *_occurrences(corpus.words, corpus.inflected, corpus.lemmas, corpus.counts, MOST_OCCURRENCES)
+    )
 
     def associations(words: Array) -> Sparse:
         near = Sparse(
@@ -46,8 +48,9 @@ def context_vectors(corpus: Corpus, report: Report) -> Array:
     fitted = Sparse.stacked(list(in_blocks(associations, common)))
     report("Learning word vectors")
     trust = occurrences.lengths(slice(common)) ** TRUST
-    axes, lengths = principal_axes(fitted.scaled(trust), common, DIMENSIONS, SKIPPED_AXES)
-    projection = axes / np.sqrt(lengths)
+    axes, lengths = principal_axes(fitted.scaled(trust), common, DIMENSIONS, skipped=0)
+    ranks = np.arange(1, len(lengths) + 1, dtype=np.float32)
+    projection = axes / np.sqrt(lengths) * ranks / (ranks + BROAD_AXES)
 
     def vectors(words: Array) -> Array:
         rows = fitted.take(words) if words.max(initial=0) < common else associations(words)
@@ -57,15 +60,17 @@ def context_vectors(corpus: Corpus, report: Report) -> Array:
 
 
 @kernel
-def _occurrences(words: Ids, counts: Array, most: int) -> tuple[Offsets, Ids]:
+def _occurrences(words: Ids, inflected: Array, lemmas: int, counts: Array, most: int) -> tuple[Offsets, Ids]:
     """The places of each word in the corpus; of a frequent word, at even steps."""
     offsets = np.zeros(len(counts) + 1, np.int64)
     for word in range(len(counts)):
         offsets[word + 1] = offsets[word] + min(counts[word], most)
     places, seen = np.empty(offsets[-1], np.int32), np.zeros(len(counts), np.int64)
-    for place, word in enumerate(words):
-        places[offsets[word] + seen[word] * min(counts[word], most) // counts[word]] = place
-        seen[word] += 1
+    for place, lemma in enumerate(words):
+        for is_inflection in range(1 + (inflected[place] > 0)):
+            word = lemmas - 1 + inflected[place] if is_inflection else lemma
+            places[offsets[word] + seen[word] * min(counts[word], most) // counts[word]] = place
+            seen[word] += 1
     return offsets, places
 
 

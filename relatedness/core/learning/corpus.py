@@ -8,7 +8,7 @@ import numpy as np
 from relatedness.core.dumps.prose import Prose
 from relatedness.core.hashing import Interner
 from relatedness.core.index import Index
-from relatedness.core.index.vocabulary import Spellings
+from relatedness.core.index.vocabulary import Inflections, Spellings
 from relatedness.core.kernels import Array, Bytes, Ids, Keys, Offsets
 from relatedness.core.learning.lemmas import join_forms
 from relatedness.core.progress import Report
@@ -24,22 +24,32 @@ ProseSource = Callable[[], Iterator[tuple[Ids, Prose]]]
 MOST_TOKENS, SHORTEST_OPENING = 50_000_000, 300
 OTHER_PAGES = 0.25  # for each article, where all the articles fit
 STAND_BITS = 2
+MOST_INFLECTIONS, FEWEST_USES = 50_000, 3  # their numbers must fit in 16 bits
 
 
 class Corpus(NamedTuple):
-    """Text i is `words[offsets[i]:offsets[i + 1]]`. Words are numbered as the articles use them most."""
+    """Text i is `words[offsets[i]:offsets[i + 1]]`.
+
+    Lemmas are numbered as the articles use them most, and the inflections after them.
+    """
 
     articles: int  # the texts after these only show which words go together
     offsets: Offsets
-    words: Ids
+    words: Ids  # as lemmas
     stands: Bytes  # beside `words`
-    counts: Array
-    lemmas: Strings
+    inflected: Array  # beside `words`: which of the inflections it is, from 1, or else 0
+    counts: Array  # of each word
+    written: Strings  # each word
+    lemmas: int
     spellings: Spellings
+    inflections: Inflections
 
-    def texts(self, articles: Array) -> Sparse:
-        lengths = self.offsets[articles + 1] - self.offsets[articles]
-        return Sparse.of_lengths(lengths, self.words[spans(self.offsets[articles], lengths)])
+    def bags(self, starts: Array, ends: Array) -> Sparse:
+        """The words of some stretches, with their counts. An inflection also counts as its lemma."""
+        places = spans(starts, ends - starts)
+        lemmas = Sparse.of_lengths(ends - starts, self.words[places])
+        inflections = lemmas._replace(ids=self.inflected[places] + np.int32(self.lemmas - 1))
+        return lemmas.plus(inflections.where(inflections.ids >= self.lemmas))
 
 
 def read_corpus(index: Index, prose: ProseSource, report: Report) -> Corpus:
@@ -48,13 +58,24 @@ def read_corpus(index: Index, prose: ProseSource, report: Report) -> Corpus:
     stands = (tokens & (1 << STAND_BITS) - 1).astype(np.uint8)
     tokens >>= STAND_BITS
     articles = min(index.manifest.articles, len(offsets) - 1)
-    found = join_forms(index, forms, keys, np.bincount(tokens[: offsets[articles]], minlength=forms.size))
-    words = found.of_form[tokens]
+    uses = np.bincount(tokens[: offsets[articles]], minlength=forms.size)
+    found = join_forms(index, forms, keys, uses)
+    own = found.inflected[uses[found.inflected] >= FEWEST_USES][:MOST_INFLECTIONS]
+    numbers = np.zeros(forms.size, np.uint16)
+    numbers[own] = 1 + np.arange(len(own))
+    words, inflected = found.of_form[tokens], numbers[tokens]
     del tokens
     offsets -= np.flatnonzero(words < 0).searchsorted(offsets)
-    words, stands = words[words >= 0], stands[words >= 0]
-    counts = np.bincount(words, minlength=found.lemmas.size)
-    return Corpus(articles, offsets, words, stands, counts, found.lemmas, found.spellings)
+    words, stands, inflected = words[words >= 0], stands[words >= 0], inflected[words >= 0]
+    counts = np.append(np.bincount(words), np.bincount(inflected)[1:])
+    lemmas, written = found.lemmas.size, Strings.joined([found.lemmas, forms.take(own)])
+    inflections = Inflections(
+        Spellings.of(keys[own], lemmas + np.arange(len(own))),
+        np.concatenate([np.arange(lemmas), found.of_form[own]], dtype=np.int32),
+    )
+    return Corpus(
+        articles, offsets, words, stands, inflected, counts, written, lemmas, found.spellings, inflections
+    )
 
 
 def _openings(index: Index, prose: ProseSource, report: Report) -> tuple[Offsets, Ids, Strings, Keys]:

@@ -25,24 +25,29 @@ ITS_CATEGORIES, CATEGORIES_READ = 1.0, 32  # beside its text, which weighs 1
 
 
 def build_vocabulary(corpus: Corpus) -> Vocabulary:
-    """An article's weight for a word is log tf * idf, scaled so that each article has length 1."""
-    size = len(corpus.counts)
-    bags = list(in_blocks(lambda articles: corpus.texts(articles).merged(), corpus.articles))
+    """An article's weight for a word is log tf * idf, scaled so that its lemmas have length 1."""
+    size, starts, ends = len(corpus.counts), corpus.offsets[:-1], corpus.offsets[1:]
+    bags = list(in_blocks(lambda articles: corpus.bags(starts[articles], ends[articles]), corpus.articles))
     holders = sum(np.bincount(bag.ids, minlength=size) for bag in bags)
     rarities = np.log((corpus.articles + 1) / holders).astype(np.float32)
-    weighted = Sparse.stacked(
-        [bag.weighted(np.log1p(bag.weights) * rarities[bag.ids]).normalised(2) for bag in bags]
-    )
+
+    def weigh(bag: Sparse) -> Sparse:
+        bag = bag.weighted(np.log1p(bag.weights) * rarities[bag.ids])
+        squares = bag.weighted(bag.weights**2).where(bag.ids < corpus.lemmas).totals()
+        return bag.scaled(squares.clip(min=1e-30) ** -0.5)
+
+    weighted = Sparse.stacked([weigh(bag) for bag in bags])
     del bags
     by_word = weighted.transposed(size)
     postings = in_blocks(lambda words: by_word.take(words).strongest(MOST_POSTINGS), size)
-    return Vocabulary(corpus.spellings, find_affixes(corpus.lemmas), rarities, Sparse.stacked(list(postings)))
+    affixes = find_affixes(corpus.written.between(0, corpus.lemmas))
+    return Vocabulary(corpus.spellings, affixes, rarities, Sparse.stacked(list(postings)))
 
 
-def latent_vectors(postings: Sparse, articles: int) -> Vectors:
+def latent_vectors(corpus: Corpus, postings: Sparse) -> Vectors:
     """Each word on the principal axes of the word-article matrix."""
-    common = postings.take(np.arange(min(postings.size, LATENT_WORDS)))
-    axes, _ = principal_axes(common.normalised(2), articles, LATENT_DIMENSIONS, skipped=1)
+    common = postings.take(np.arange(min(corpus.lemmas, LATENT_WORDS)))
+    axes, _ = principal_axes(common.normalised(2), corpus.articles, LATENT_DIMENSIONS, skipped=1)
     return vectors_in_blocks(lambda words: postings.take(words).times_dense(axes), postings.size)
 
 

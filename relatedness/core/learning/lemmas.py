@@ -20,6 +20,7 @@ class Words(NamedTuple):
     of_form: Ids  # -1 for a form that is too rare to keep
     lemmas: Strings
     spellings: Spellings
+    inflected: Ids  # the forms that differ from their lemma, most frequent first
 
 
 def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up: int = MOST_FORMS) -> Words:
@@ -43,4 +44,5 @@ def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up:
         np.concatenate([keys[known], lemma_keys[firsts[kept]], alphabet.bared(lemmas).hashes()]),
         np.concatenate([word_of_form[known], np.tile(np.arange(len(kept)), 2)]),
     )
-    return Words(word_of_form, lemmas, spellings)
+    inflected = common[(lemma_keys != keys[common]) & (word_of_form[common] >= 0)]
+    return Words(word_of_form, lemmas, spellings, inflected.astype(np.int32))

@@ -19,8 +19,8 @@ ROUNDING = 1e-4
 
 def with_spelling(corpus: Corpus, contexts: Array) -> Vectors:
     """A run of letters lends the less, the more words have it."""
-    grams, count = _letter_grams(corpus.lemmas)
-    lends = corpus.counts >= FEWEST_USES
+    grams, count = _letter_grams(corpus.written)
+    lends = (corpus.counts >= FEWEST_USES) & (np.arange(grams.size) < corpus.lemmas)
     lenders = grams.scaled(lends).transposed(count)
     grams = grams.weighted(1 / (lenders.lengths()[grams.ids] + 2))
     own_shares = (grams.totals() * lends).astype(np.float32)
@@ -38,9 +38,9 @@ def with_spelling(corpus: Corpus, contexts: Array) -> Vectors:
     return vectors_in_blocks(blended, len(contexts))
 
 
-def _letter_grams(lemmas: Strings) -> tuple[Sparse, int]:
+def _letter_grams(words: Strings) -> tuple[Sparse, int]:
     """For each word the runs of letters in `<word>`, and how many distinct runs there are."""
-    marked = Strings.of([f"<{word}>" for word in lemmas.texts()])
+    marked = Strings.of([f"<{word}>" for word in words.texts()])
     letters = np.append(np.flatnonzero(marked.data & 0xC0 != 0x80), len(marked.data))
     firsts = letters.searchsorted(marked.offsets)
     numbering, grams = Interner(), []

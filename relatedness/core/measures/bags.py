@@ -1,4 +1,4 @@
-"""Measures that see a term only as the words in it."""
+"""Measures that see a term only as the lemmas in it."""
 
 from collections.abc import Callable
 
@@ -6,6 +6,7 @@ import numpy as np
 
 from relatedness.core.index import Index
 from relatedness.core.index.queries import Pairs
+from relatedness.core.index.vocabulary import as_lemmas
 from relatedness.core.kernels import Ids, Scores
 from relatedness.core.measures.batches import in_batches
 from relatedness.core.measures.measure import Scored, Scorer
@@ -20,7 +21,8 @@ def on_words(compare: BagScorer) -> Scorer:
     """No sense is chosen. A pinned article is read as the words of its title."""
 
     def score_batch(readings: Readings, a: Ids, b: Ids) -> Scored:
-        scores = np.where(readings.same_words(a, b), 1, compare(readings.index, readings.words, a, b))
+        lemmas = as_lemmas(readings.index, readings.words)
+        scores = np.where(readings.same_words(a, b), 1, compare(readings.index, lemmas, a, b))
         scores[~(readings.all_words_known[a] & readings.all_words_known[b])] = np.nan
         scores[readings.same(a, b) & readings.known[a] & readings.known[b]] = 1
         terms = np.where(readings.queries.pinned[readings.asked], readings.terms, np.int32(-1))

@@ -25,12 +25,19 @@ from relatedness.core.sparse import Sparse
 
 SIGNALS = {
     "usage": "The two are used among similar words.",
+    "together": "The two are written in the same passages.",
     "mentions": "One's article opens with the other, or is filed under it.",
     "neighbours": "The same articles lie within two steps of each.",
     "link": "One's article links to the other's.",
 }
 Weights = dict[Callable[[Readings, Ids, Ids], Scores], float]
-WITH_WORDS: Weights = {signals.usage: 1, signals.mentions: 0.3, signals.neighbours: 0.25, signals.link: 0.04}
+WITH_WORDS: Weights = {
+    signals.usage: 1,
+    signals.together: 0.35,
+    signals.mentions: 0.3,
+    signals.neighbours: 0.25,
+    signals.link: 0.04,
+}
 # The senses of a word share most of their evidence, so they are chosen by what tells them apart.
 FOR_SENSES: Weights = {signals.fit: 1, signals.link: 0.04}
 LINKS_ONLY: Weights = {signals.neighbours: 1, signals.link: 0.1}

@@ -10,7 +10,7 @@ from relatedness.core.index import Index
 from relatedness.core.index.queries import Queries
 from relatedness.core.index.record import LABEL, REDIRECT, TITLE
 from relatedness.core.index.vectors import Vectors, unit
-from relatedness.core.index.vocabulary import find_words, meanings_of, vocabulary_of, written_words
+from relatedness.core.index.vocabulary import as_lemmas, find_words, meanings_of, vocabulary_of, written_words
 from relatedness.core.kernels import Array, Ids, Mask, Scores
 from relatedness.core.measures.measure import Scored
 from relatedness.core.measures.neighbourhoods import neighbourhoods
@@ -56,7 +56,7 @@ class Readings:
         return same
 
     def same_words(self, a: Ids, b: Ids) -> Mask:
-        written = self.written
+        written = as_lemmas(self.index, self.written)
         keys = Strings(written.ids.view(np.uint8), written.offsets * written.ids.itemsize).hashes()
         return keys[a] == keys[b]
 

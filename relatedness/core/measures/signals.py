@@ -2,8 +2,9 @@
 
 import numpy as np
 
+from relatedness.core.index.passages import Passages, shared_passages
 from relatedness.core.index.vectors import Vectors
-from relatedness.core.index.vocabulary import meanings_of
+from relatedness.core.index.vocabulary import as_lemmas, meanings_of
 from relatedness.core.kernels import Ids, Scores, kernel
 from relatedness.core.measures.neighbourhoods import overlap
 from relatedness.core.measures.readings import Readings
@@ -33,8 +34,14 @@ def fit(readings: Readings, a: Ids, b: Ids) -> Scores:
 
 
 def mentions(readings: Readings, a: Ids, b: Ids) -> Scores:
-    sides = readings.seeds, meanings_of(readings.index).descriptions, readings.words
+    index = readings.index
+    sides = readings.seeds, meanings_of(index).descriptions, as_lemmas(index, readings.words)
     return _mentions(*sides, a, b) + _mentions(*sides, b, a)
+
+
+def together(readings: Readings, a: Ids, b: Ids) -> Scores:
+    passages = readings.index.part("passages", Passages)
+    return np.sqrt(shared_passages(passages, readings.words, a, b)) if passages else np.zeros(len(a))
 
 
 def link(readings: Readings, a: Ids, b: Ids) -> Scores:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from relatedness.core.index import Index
+from relatedness.core.index.vocabulary import as_lemmas
 from relatedness.core.kernels import Ids, Scores
 from relatedness.core.measures.neighbourhoods import overlap
 from relatedness.core.measures.scale import shared_out, total
@@ -17,14 +18,15 @@ SAME_WORDS = 1 - 1e-9  # their cosine is 1, but for rounding
 
 def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
     scores = text_scale_of(index).scores(total(weigh(index, bags, a, b)), pair_lengths(bags, a, b))
-    return np.where(overlap(bags, a, b) > SAME_WORDS, 1, scores)
+    return np.where(overlap(as_lemmas(index, bags).merged(), a, b) > SAME_WORDS, 1, scores)
 
 
 def contributions(index: Index, first: str, second: str, score: float | None) -> dict[str, float]:
     """Each signal's part of the score that two texts got; nothing if they got none."""
     if score is None or np.isnan(score):
         return {}
-    signals = weigh(index, read_bags(index, [first, second]), np.zeros(1, np.int32), np.ones(1, np.int32))
+    bags = read_bags(index, [first, second])
+    signals = weigh(index, bags, np.zeros(1, np.int32), np.ones(1, np.int32))
     return {name: float(part[0]) for name, part in shared_out(np.array([score]), signals).items()}
 
 
@@ -33,5 +35,5 @@ MEASURE = TextMeasure(
     title="Ensemble",
     source="wikirel",
     summary="Words and subjects together: the share of this wiki's sampled texts that are less related.",
-    score=on_bags(compare, strangers=True),
+    score=on_bags(compare, as_written=True),
 )

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from relatedness.core.dumps.words import NAMED, OPENS, PLAIN
-from relatedness.core.index.vocabulary import find_words, meanings_of, vocabulary_of
+from relatedness.core.index.vocabulary import as_lemmas, find_words, meanings_of, vocabulary_of
 from relatedness.core.learning import contexts, corpus, lemmas, names
 from relatedness.core.learning.affixes import find_affixes
 from relatedness.core.learning.linear import principal_axes
@@ -15,13 +15,39 @@ PAIRS = [("cat", "dog"), ("jaguar", "car"), ("wild", "stripes"), ("jungle", "whi
 
 
 def words(wiki, *forms):
-    return find_words(wiki.index, [forms]).ids.tolist()
+    return as_lemmas(wiki.index, find_words(wiki.index, [forms])).ids.tolist()
 
 
-def test_inflections_and_cases_are_one_word(tiny):
+def test_inflections_and_cases_have_one_lemma(tiny):
     hunt, hunts, shouted, unknown = words(tiny, "hunt", "hunts", "HUNTED", "zebra")
     assert hunt == hunts == shouted >= 0
     assert unknown == -1
+
+
+@pytest.fixture(scope="module")
+def armoury(build_wiki):
+    pages = {f"Body {n}": "An arm has an elbow, a wrist and muscle." for n in range(20)}
+    pages |= {f"War {n}": "Soldiers carry arms, such as a rifle or cannon." for n in range(20)}
+    return build_wiki(TINY | pages, links_only=False)
+
+
+@pytest.mark.parametrize("measure", ["ensemble", "vectors"])
+def test_an_inflection_means_what_it_is_used_for(armoury, measure):
+    (rifle, elbow), (_, arm_and_elbow) = armoury.score(
+        [(word, other) for word in ("ARMS", "arm") for other in ("rifle", "elbow")], measure
+    ).reshape(2, 2)
+    assert rifle > elbow < arm_and_elbow
+
+
+def test_an_inflection_keeps_its_meaning_in_a_text(armoury):
+    assert armoury.compare_texts("arms", "a wrist") < armoury.compare_texts("arm", "a wrist")
+    assert armoury.compare_texts("soldiers' arms, arms", "arm, soldier, arms") == 1
+
+
+@pytest.mark.parametrize("measure", ["esa", "lsa"])
+def test_the_published_measures_see_only_lemmas(armoury, measure):
+    assert len(set(armoury.score([("arms", "elbow"), ("arm", "elbow")], measure))) == 1
+    assert len(set(armoury.score_texts([("arms", "elbow"), ("arm", "elbow")], measure))) == 1
 
 
 def test_accents_may_be_left_out(tiny):
@@ -78,7 +104,7 @@ def test_a_wiki_beyond_the_caps_still_gives_every_article_a_vector(build_wiki, m
     monkeypatch.setattr(lemmas, "MOST_WORDS", 30)
     wiki = build_wiki(TINY, links_only=False)
     vocabulary = vocabulary_of(wiki.index)
-    assert len(vocabulary.rarities) == 30
+    assert vocabulary.spellings.words.max() == 29
     assert vocabulary.postings.ids.max() == 9
     assert meanings_of(wiki.index).articles.scales.all()
 
@@ -108,14 +134,15 @@ def test_neighbours_are_counted_as_in_plain_python():
                     weight *= contexts.NAMED_NEIGHBOUR ** (stands[at] == NAMED)
                     expected[text[place], text[at]] += weight * shares[text[at]] / distance
                     distance += shares[text[at]]
-    places = Rows.packed(*contexts._occurrences(text, np.bincount(text), 1000))
+    places = Rows.packed(*contexts._occurrences(text, np.zeros(300, np.uint16), 12, np.bincount(text), 1000))
     found = Sparse(*contexts._neighbours(text, stands, offsets, places, shares, np.arange(12), common))
     assert np.allclose(found.times_dense(np.eye(common, dtype=np.float32)), expected[:, :common], rtol=1e-5)
 
 
-def test_a_frequent_word_is_sampled_at_even_steps():
-    offsets, places = contexts._occurrences(np.int32([0, 0, 1, 0, 0, 0, 0]), np.array([6, 1]), 3)
-    assert (offsets.tolist(), places.tolist()) == ([0, 3, 4], [1, 4, 6, 2])
+def test_a_frequent_word_is_sampled_at_even_steps_and_an_inflection_also_counts_as_its_lemma():
+    text, inflected = np.int32([0, 0, 1, 0, 0, 0, 0]), np.uint16([1, 0, 0, 0, 1, 0, 0])
+    offsets, places = contexts._occurrences(text, inflected, 2, np.array([6, 1, 2]), 3)
+    assert (offsets.tolist(), places.tolist()) == ([0, 3, 4, 6], [1, 4, 6, 2, 0, 4])
 
 
 def test_principal_axes_are_those_of_an_exact_svd():

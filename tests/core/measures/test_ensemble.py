@@ -64,6 +64,12 @@ def test_the_signals_add_up_to_the_score(wiki):
     assert sum(found.details.values()) == pytest.approx(found.score)
 
 
+def test_words_come_together_in_a_passage_and_not_in_a_whole_article(build_wiki):
+    wiki = build_wiki(TINY | {"Saga": f"Salt and pepper. {'Then more. ' * 100} Vinegar."}, links_only=False)
+    assert result(wiki, "salt", "pepper").details["together"] > 0
+    assert result(wiki, "salt", "vinegar").details["together"] == 0
+
+
 def test_a_title_scores_as_its_pinned_article(wiki):
     typed, pinned = wiki.score([("milk", "BREAD"), ("[[Milk]]", "[[Bread]]")])
     assert typed == pinned
