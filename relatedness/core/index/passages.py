@@ -16,7 +16,7 @@ class Passages(NamedTuple):
 
     offsets: Offsets
     ids: Ids
-    count: Array  # one number
+    total: Array  # one number: how many passages there are
 
 
 class Samples(NamedTuple):
@@ -39,7 +39,7 @@ def shared_passages(passages: Passages, phrases: Sparse, a: Ids, b: Ids) -> Scor
     both = in_slices(lambda a, b: _holding_both(of_word, words, samples, a, b), a, b)
     # The counts are estimates, which may disagree.
     sizes = np.maximum(own[a], both) * np.maximum(own[b], both)
-    return np.maximum(both - sizes / max(passages.count[0], 1), 0) / np.sqrt(sizes).clip(min=1)
+    return np.maximum(both - sizes / max(passages.total[0], 1), 0) / np.sqrt(sizes).clip(min=1)
 
 
 @kernel
