@@ -9,7 +9,7 @@ COPY requirements.txt .
 RUN python -m venv /venv && pip install -r requirements.txt
 COPY --chown=wikirel . source
 RUN pip install --no-deps ./source && rm -r source \
-    && python -c "from relatedness.core.warmup import warm_up; warm_up()"
+    && python -c "from relatedness.warmup import warm_up; warm_up()"
 
 VOLUME /data
 EXPOSE 8000

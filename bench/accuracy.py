@@ -16,16 +16,16 @@ import numpy as np
 
 import relatedness
 from bench.harness import heading, line
-from relatedness.core import ingestion
+from relatedness.core.arrays.kernels import Scores
+from relatedness.core.embeddings import affixes, blending, corpus, documents, subwords
 from relatedness.core.evaluation.bootstrap import interval, resample
 from relatedness.core.evaluation.correlation import filled, pearson, spearman, why_undefined
 from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.reader import read_pairs
-from relatedness.core.index import Index
-from relatedness.core.kernels import Scores
-from relatedness.core.learning import affixes, blending, corpus, documents, spelling
+from relatedness.core.ingest import pipeline
 from relatedness.core.measures import ensemble, neighbourhoods, readings, signals
-from relatedness.core.texts import signals as text_signals
+from relatedness.core.measures.texts import signals as text_signals
+from relatedness.core.storage.index import Index
 from relatedness.core.wiki import Wiki
 
 Pairs = Sequence[tuple[str, str]]
@@ -49,7 +49,7 @@ WITHOUT_IN_SCORING: dict[str, list[Change]] = {
 }
 WITHOUT_IN_LEARNING: dict[str, list[Change]] = {
     "inflections": [(corpus, "MOST_INFLECTIONS", 0)],
-    "words spelt alike": [(spelling, "SPELT_ALIKE", 0)],
+    "words spelt alike": [(subwords, "SPELT_ALIKE", 0)],
     "a word's articles and what it describes": [(blending, "ITS_ARTICLES", 0), (blending, "IT_DESCRIBES", 0)],
     "neighbours' text": [(blending, "NEIGHBOURS", 0)],
     "categories in descriptions": [(documents, "CATEGORIES_READ", 0)],
@@ -109,7 +109,7 @@ def changed(changes: list[Change]) -> ExitStack:
 
 def built(dumps: Sequence[Path], scratch: str, links_only: bool) -> Wiki:
     folder = Path(tempfile.mkdtemp(dir=scratch), "build")
-    return Wiki(Index(folder, ingestion.build(dumps, folder, "variant", links_only)))
+    return Wiki(Index(folder, pipeline.build(dumps, folder, "variant", links_only)))
 
 
 def peers(dumps: Sequence[Path]) -> Iterator[tuple[str, Callable[[Pairs], Scores]]]:

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from pathlib import Path
 
-from relatedness.core.kernels import on_all_cores
+from relatedness.core.arrays.kernels import on_all_cores
 
 RARE = 5  # uses of a word in the original
 ACROSS = 0.2  # the share of links that lead into another copy

@@ -17,7 +17,7 @@ import psutil
 import relatedness
 from bench.copies import write_copies
 from bench.shaped import PARTS, write_shaped
-from relatedness.core import library
+from relatedness.core.storage import library
 from relatedness.core.wiki import Wiki
 
 Outcome = TypeVar("Outcome")

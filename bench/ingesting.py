@@ -23,9 +23,9 @@ from bench.harness import (
     time_and_memory,
     timed,
 )
-from relatedness.core.home import home
-from relatedness.core.index.queries import pin
-from relatedness.core.kernels import CORES
+from relatedness.core.arrays.kernels import CORES
+from relatedness.core.config import home
+from relatedness.core.linking.lookup import pin
 
 # The slowest peers read only the start of the large file, and their times are scaled up.
 EXTRACTOR_BYTES, TRAINER_BYTES = 100_000_000, 10_000_000

@@ -7,9 +7,9 @@ import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer, Truncation
 
-from relatedness.core.index.vectors import unit
-from relatedness.core.kernels import CORES, Array, Scores
-from relatedness.core.texts.measure import distinct
+from relatedness.core.arrays.kernels import CORES, Array, Scores
+from relatedness.core.arrays.vectors import unit
+from relatedness.core.measures.texts.measure import distinct
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MOST_TOKENS = 256

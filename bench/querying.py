@@ -6,12 +6,12 @@ from collections.abc import Callable
 import numpy as np
 
 from bench.harness import Inputs, race, race_heading, require, timed
-from relatedness.core.index import Index
-from relatedness.core.index.search import NO_PATH, distances
-from relatedness.core.index.vocabulary import meanings_of
-from relatedness.core.kernels import Array, Ids
+from relatedness.core.arrays.kernels import Array, Ids
+from relatedness.core.arrays.ragged import Ragged, offsets_of
+from relatedness.core.embeddings.vocabulary import embeddings_of
+from relatedness.core.graph.shortest_paths import NO_PATH, distances
 from relatedness.core.measures.fwlvsm import jaccard
-from relatedness.core.rows import Rows, offsets_of
+from relatedness.core.storage.index import Index
 
 PEER_SECONDS = 5  # a peer works through as many of the pairs as it can in this time
 
@@ -60,7 +60,7 @@ def vectors(inputs: Inputs) -> None:
         everything = np.arange(wiki.manifest.articles)
         titles, directions = (
             wiki.index.titles(everything),
-            meanings_of(wiki.index).articles.directions(everything),
+            embeddings_of(wiki.index).articles.directions(everything),
         )
         peer = KeyedVectors(directions.shape[1])
         peer.add_vectors(titles, directions)
@@ -117,7 +117,7 @@ def _each(peer: Peer, a: Ids, b: Ids, step: int) -> tuple[float, Array]:
     return spent / len(joined), joined
 
 
-def _scipy(rows: Rows) -> Peer:
+def _scipy(rows: Ragged) -> Peer:
     from scipy.sparse import csr_array
 
     lengths = rows.lengths()
@@ -130,7 +130,7 @@ def _scipy(rows: Rows) -> Peer:
     return peer
 
 
-def _roaring(rows: Rows, needed: Ids) -> Peer:
+def _roaring(rows: Ragged, needed: Ids) -> Peer:
     from array import array
 
     from pyroaring import FrozenBitMap
@@ -145,7 +145,7 @@ def _roaring(rows: Rows, needed: Ids) -> Peer:
     return peer
 
 
-def _networkit(out: Rows, articles: int) -> Peer:
+def _networkit(out: Ragged, articles: int) -> Peer:
     import networkit
 
     graph = networkit.Graph(articles, directed=True)
@@ -163,7 +163,7 @@ def _networkit(out: Rows, articles: int) -> Peer:
     return lambda a, b: list(map(length, a.tolist(), b.tolist()))
 
 
-def _igraph(out: Rows, articles: int) -> Peer:
+def _igraph(out: Ragged, articles: int) -> Peer:
     import igraph
 
     graph = igraph.Graph(articles, np.stack(out.pairs(np.arange(articles)), axis=1), directed=True)

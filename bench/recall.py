@@ -5,7 +5,7 @@ import numpy as np
 
 import relatedness
 from bench.harness import heading, line
-from relatedness.core.index.queries import pin
+from relatedness.core.linking.lookup import pin
 from relatedness.core.wiki import Wiki
 
 TOP = 10

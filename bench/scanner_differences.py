@@ -12,13 +12,13 @@ from pathlib import Path
 import mwparserfromhell
 import numpy as np
 
-from relatedness.core.dumps.export import read_pages
-from relatedness.core.dumps.hidden import without_hidden
-from relatedness.core.dumps.reader import Dump
-from relatedness.core.dumps.site import MAIN, Site
-from relatedness.core.dumps.titles import read_titles
-from relatedness.core.dumps.wikitext import find_links
-from relatedness.core.strings import Strings
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.ingest.hidden import without_hidden
+from relatedness.core.ingest.reader import Dump
+from relatedness.core.ingest.site import MAIN, Site
+from relatedness.core.ingest.titles import read_titles
+from relatedness.core.ingest.wikitext import find_links
+from relatedness.core.ingest.xml_parser import read_pages
 
 EXAMPLES = 3
 GALLERY = re.compile("(?is)<(?:gallery|imagemap).*?</(?:gallery|imagemap)")

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 
-from relatedness.core.dumps.writer import export
-from relatedness.core.kernels import Array, on_all_cores
-from relatedness.core.rows import offsets_of
-from relatedness.core.strings import Strings
+from relatedness.core.arrays.kernels import Array, on_all_cores
+from relatedness.core.arrays.ragged import offsets_of
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.ingest.writer import export
 
 ENGLISH_ARTICLES = 7_000_000
 REDIRECTS, MISSING, CATEGORIES = 12 / 7, 0.7, 0.15  # for each article
@@ -56,7 +56,7 @@ def _title(numbers: Array) -> list[Array | int]:
 
 
 def _columns(*columns: Array | int) -> Array:
-    """Rows of nine pieces each."""
+    """Ragged of nine pieces each."""
     return np.stack(np.broadcast_arrays(*columns, *[NOTHING] * (9 - len(columns))), axis=1)
 
 

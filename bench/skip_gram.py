@@ -7,12 +7,12 @@ from pathlib import Path
 import numpy as np
 from gensim.models import Word2Vec
 
-from relatedness.core import store
-from relatedness.core.dumps.prose import Prose
-from relatedness.core.dumps.scan import ScannedPart, scan_part
-from relatedness.core.index.vocabulary import written_words
-from relatedness.core.kernels import CORES, Array, Scores
-from relatedness.core.language import content_lemmas, lemma
+from relatedness.core.arrays import store
+from relatedness.core.arrays.kernels import CORES, Array, Scores
+from relatedness.core.embeddings.vocabulary import written_words
+from relatedness.core.ingest.prose import Prose
+from relatedness.core.ingest.scan import ScannedPart, scan_part
+from relatedness.core.text.language import content_lemmas, lemma
 
 
 class SkipGram:

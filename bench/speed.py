@@ -8,7 +8,7 @@ import click
 from bench import ingesting, querying, serving, spreading
 from bench.harness import Inputs
 from bench.shaped import ENGLISH_ARTICLES
-from relatedness.core.warmup import warm_up
+from relatedness.warmup import warm_up
 
 SECTIONS = {
     "links": ingesting.links_only,

@@ -10,13 +10,13 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from relatedness.core import store
-from relatedness.core.dumps.scan import ScannedPart, scan_part
-from relatedness.core.dumps.segment import Pages
-from relatedness.core.dumps.site import CATEGORY
-from relatedness.core.dumps.writer import export
-from relatedness.core.progress import silent
-from relatedness.core.resolution.pages import AllTitles, Kind, read_all_titles
+from relatedness.core.arrays import store
+from relatedness.core.ingest.resolution.pages import AllTitles, Kind, read_all_titles
+from relatedness.core.ingest.scan import ScannedPart, scan_part
+from relatedness.core.ingest.segment import Pages
+from relatedness.core.ingest.site import CATEGORY
+from relatedness.core.ingest.writer import export
+from relatedness.core.storage.progress import silent
 
 
 def link(target: str, label: str, is_category: bool) -> str:

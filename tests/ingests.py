@@ -10,8 +10,8 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
-from relatedness.core import library
-from relatedness.core.home import home
+from relatedness.core.config import home
+from relatedness.core.storage import library
 from relatedness.models.wikis import Build
 from relatedness.record import writing
 from tests.wikis import TINY, write_dump

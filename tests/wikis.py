@@ -10,8 +10,9 @@ import pytest
 from hypothesis import settings
 
 import relatedness
-from relatedness.core import ingestion, library
-from relatedness.core.dumps.writer import export
+from relatedness.core.ingest import pipeline
+from relatedness.core.ingest.writer import export
+from relatedness.core.storage import library
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -63,7 +64,7 @@ def write_dump(path, pages, **site):
 def publish(paths, name, links_only):
     """Build and publish a wiki with no database behind it."""
     folder = library.build_folder(name, uuid.uuid4().hex)
-    manifest = library.publish(ingestion.build(paths, folder, name, links_only))
+    manifest = library.publish(pipeline.build(paths, folder, name, links_only))
     library.remove_other_builds(name)
     return manifest
 

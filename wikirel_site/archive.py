@@ -12,9 +12,9 @@ from django.contrib.auth.models import User
 from django.db import connection
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 
-from relatedness.core import library
+from relatedness.core.config import home
 from relatedness.core.errors import Refusal
-from relatedness.core.home import home
+from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
 from relatedness.models.jobs import Job
 from wikirel_site.services import postgres

@@ -6,9 +6,9 @@ import re
 import secrets
 from pathlib import Path
 
+from relatedness.core.config import home
 from relatedness.core.errors import Refusal
-from relatedness.core.files import locked
-from relatedness.core.home import home
+from relatedness.core.storage.files import locked
 
 
 def private_folder(name: str) -> Path:

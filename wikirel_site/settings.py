@@ -12,8 +12,8 @@ from csp.constants import NONE, SELF, UNSAFE_INLINE
 from django.http.request import split_domain_port
 
 from relatedness.core import limits
+from relatedness.core.config import home
 from relatedness.core.errors import Refusal
-from relatedness.core.home import home
 from wikirel_site.folders import private_folder, secret_key
 from wikirel_site.services import postgres, redis
 

@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
-from relatedness.core.warmup import warm_up
+from relatedness.warmup import warm_up
 from wikirel_site.services import set_up_django
 
 # Web threads keep their connections. Workers do not, since their locks go with theirs.

@@ -12,7 +12,8 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from relatedness.admin.base import ReadOnlyAdmin
-from relatedness.core import library, limits
+from relatedness.core import limits
+from relatedness.core.storage import library
 from relatedness.models.wikis import Build, Category, Link, Term
 
 MOST_LISTED = 10_000

@@ -7,12 +7,13 @@ from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
 import relatedness
-from relatedness import answers
+from relatedness import schemas
 from relatedness.api.common import Measures, WikiName, responses
-from relatedness.core import library, limits
-from relatedness.core.comparison import Comparison
+from relatedness.core import limits
+from relatedness.core.linking.terms import Sense
 from relatedness.core.measures import DEFAULT
-from relatedness.core.terms import Sense
+from relatedness.core.measures.comparison import Comparison
+from relatedness.core.storage import library
 from relatedness.throttle import check_rate, rate_limited
 
 CHEAP_RELATED_TERMS = 100
@@ -24,7 +25,7 @@ Term = Annotated[str, Field(description="A word, a phrase, [[Title]] or an artic
 
 @dataclass(frozen=True)
 class Compared(Comparison):
-    scores: answers.Scores
+    scores: schemas.Scores
 
 
 class LoadedWiki(Schema):
@@ -78,37 +79,37 @@ def compare(
     return relatedness.open(wiki).compare(a, b, measure).as_json()
 
 
-@router.post("/batch", response=responses(list[answers.ScoredPair]))
+@router.post("/batch", response=responses(list[schemas.ScoredPair]))
 @rate_limited
-def batch(request: HttpRequest, query: PairsQuery) -> list[answers.ScoredPair]:
+def batch(request: HttpRequest, query: PairsQuery) -> list[schemas.ScoredPair]:
     """Scores for many pairs, in their order."""
     limits.check(len(query.pairs), limits.BATCH_PAIRS, "pairs in a batch")
-    return answers.batch(relatedness.open(query.wiki), query.pairs, query.measures)
+    return schemas.batch(relatedness.open(query.wiki), query.pairs, query.measures)
 
 
-@router.post("/matrix", response=responses(answers.Matrix))
+@router.post("/matrix", response=responses(schemas.Matrix))
 @rate_limited
-def matrix(request: HttpRequest, query: MatrixQuery) -> answers.Matrix:
+def matrix(request: HttpRequest, query: MatrixQuery) -> schemas.Matrix:
     """The score of every term with every other. A directed measure goes from row to column."""
-    return answers.matrix(relatedness.open(query.wiki), query.terms, query.measure)
+    return schemas.matrix(relatedness.open(query.wiki), query.terms, query.measure)
 
 
-@router.get("/related", response=responses(list[answers.RelatedTerm]))
+@router.get("/related", response=responses(list[schemas.RelatedTerm]))
 def related(
     request: HttpRequest, term: Term, wiki: WikiName = None, measure: list[str] = REPEATED, top: int = 10
-) -> list[answers.RelatedTerm]:
+) -> list[schemas.RelatedTerm]:
     """The articles most related to a term, ranked by the first measure."""
     if top > CHEAP_RELATED_TERMS:
         check_rate(request)
-    return answers.related(relatedness.open(wiki), term, measure, top)
+    return schemas.related(relatedness.open(wiki), term, measure, top)
 
 
-@router.get("/paths", response=responses(answers.ShortestPaths))
+@router.get("/paths", response=responses(schemas.ShortestPaths))
 def paths(
     request: HttpRequest, a: Term, b: Term, wiki: WikiName = None, limit: int = 1
-) -> answers.ShortestPaths:
+) -> schemas.ShortestPaths:
     """A shortest chain of links in each direction, or null. `details` holds up to `limit` of them."""
-    return answers.paths(relatedness.open(wiki), a, b, limit)
+    return schemas.paths(relatedness.open(wiki), a, b, limit)
 
 
 @router.get("/senses", response=responses(list[Sense]))
@@ -117,15 +118,15 @@ def senses(request: HttpRequest, term: Term, wiki: WikiName = None) -> list[Sens
     return relatedness.open(wiki).senses(term)
 
 
-@router.post("/texts", response=responses(answers.TextScores))
+@router.post("/texts", response=responses(schemas.TextScores))
 @rate_limited
-def texts(request: HttpRequest, query: TextsQuery) -> answers.TextScores:
+def texts(request: HttpRequest, query: TextsQuery) -> schemas.TextScores:
     """How related two texts are, from 0 to 1."""
-    return answers.texts(relatedness.open(query.wiki), query.a, query.b, query.measures)
+    return schemas.texts(relatedness.open(query.wiki), query.a, query.b, query.measures)
 
 
-@router.post("/topics", response=responses(list[answers.TextTopic]))
+@router.post("/topics", response=responses(list[schemas.TextTopic]))
 @rate_limited
-def topics(request: HttpRequest, query: TopicsQuery) -> list[answers.TextTopic]:
+def topics(request: HttpRequest, query: TopicsQuery) -> list[schemas.TextTopic]:
     """The articles that a text is about, each disambiguated by the others."""
-    return answers.topics(relatedness.open(query.wiki), query.text)
+    return schemas.topics(relatedness.open(query.wiki), query.text)

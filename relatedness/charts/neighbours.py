@@ -8,7 +8,7 @@ import numpy as np
 
 from relatedness.charts.clusters import cluster
 from relatedness.charts.theme import SERIES
-from relatedness.core.related import Related
+from relatedness.core.measures.related import Related
 
 GROUPS = 5
 

@@ -4,9 +4,9 @@ import numpy as np
 import plotly.graph_objects as go
 
 from relatedness.charts.theme import AMBER, GREY, TEAL, figure
+from relatedness.core.evaluation.papers.experiments import BASELINES, Findings
+from relatedness.core.evaluation.papers.tables import PUBLISHED_MEAN_PATH
 from relatedness.core.measures import MEASURES
-from relatedness.core.papers.experiments import BASELINES, Findings
-from relatedness.core.papers.tables import PUBLISHED_MEAN_PATH
 
 HEIGHT = 260
 

@@ -7,22 +7,23 @@ from typing import TypeVar
 import numpy as np
 
 from relatedness.core import limits
-from relatedness.core.comparison import SUGGESTIONS, Comparison, compare
+from relatedness.core.arrays.kernels import Scores
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.index import Index, completion
-from relatedness.core.index.graph import Direction
-from relatedness.core.index.queries import Pairs, Queries
-from relatedness.core.kernels import Scores
+from relatedness.core.graph.adjacency import Direction
+from relatedness.core.graph.overlaps import shared_ids
+from relatedness.core.linking import completion
+from relatedness.core.linking.lookup import Pairs, Queries
+from relatedness.core.linking.terms import Description, Sense, SomeTerms, Term, describe, senses_of, terms_of
+from relatedness.core.linking.topics import Topic, find_topics
 from relatedness.core.measures import DEFAULT, MEASURES, measure_named, or_default
+from relatedness.core.measures.comparison import SUGGESTIONS, Comparison, compare
 from relatedness.core.measures.measure import Measure, Named, Scored, why_unavailable
-from relatedness.core.measures.overlaps import shared_ids
-from relatedness.core.related import Related, most_related
-from relatedness.core.routes import Paths, paths_between
-from relatedness.core.terms import Description, Sense, SomeTerms, Term, describe, senses_of, terms_of
-from relatedness.core.texts import TEXT_MEASURES, text_measure
-from relatedness.core.texts.ensemble import contributions
-from relatedness.core.texts.measure import TextMeasure
-from relatedness.core.texts.topics import Topic, find_topics
+from relatedness.core.measures.related import Related, most_related
+from relatedness.core.measures.routes import Paths, paths_between
+from relatedness.core.measures.texts import TEXT_MEASURES, text_measure
+from relatedness.core.measures.texts.ensemble import contributions
+from relatedness.core.measures.texts.measure import TextMeasure
+from relatedness.core.storage.index import Index
 
 AnyMeasure = TypeVar("AnyMeasure", bound=Named)
 

@@ -14,7 +14,7 @@ from django.urls import reverse
 import relatedness
 from relatedness import jobs
 from relatedness.catalogue import load_bundled
-from relatedness.core import library, limits
+from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation import offered, scoring
 from relatedness.core.evaluation.analysis import analyse, curve
@@ -22,7 +22,8 @@ from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.evaluation.column import Column
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.results import result
-from relatedness.core.progress import Report
+from relatedness.core.storage import library
+from relatedness.core.storage.progress import Report
 from relatedness.jobs import builds
 from relatedness.models.datasets import Dataset
 from relatedness.models.jobs import Job

@@ -4,7 +4,7 @@ from typing import Any
 
 import relatedness
 from relatedness.core.errors import Refusal
-from relatedness.core.index.manifest import Manifest
+from relatedness.core.storage.manifest import Manifest
 from relatedness.core.wiki import Wiki
 
 RECORDED = ("name", "build", "sitename", "checksum", "dump_date", "built", "articles", "links_only")

@@ -8,7 +8,7 @@ from django.db import Error, IntegrityError, connection, transaction
 from django.db.models.functions import Now
 
 from relatedness.core.errors import Refusal
-from relatedness.core.progress import Report, silent
+from relatedness.core.storage.progress import Report, silent
 from relatedness.jobs import broker, locks, recovery, steps
 from relatedness.jobs.kind import kind_of
 from relatedness.models.jobs import RETRYABLE, Job, State, Step

@@ -3,9 +3,9 @@
 from typing import Any
 
 from relatedness import jobs
-from relatedness.core import library
 from relatedness.core.errors import NotFound
-from relatedness.core.progress import Report
+from relatedness.core.storage import library
+from relatedness.core.storage.progress import Report
 from relatedness.jobs.ingest import subject
 from relatedness.jobs.sources import clear_work, work_folder
 from relatedness.models.jobs import Job

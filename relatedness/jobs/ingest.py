@@ -9,14 +9,16 @@ from typing import Any
 from django.utils.http import urlencode
 
 from relatedness import jobs
-from relatedness.core import ingestion, library, store
-from relatedness.core.dumps.download import download
-from relatedness.core.dumps.scan import SUMMARY
+from relatedness.core.arrays import store
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.files import locked
-from relatedness.core.index.manifest import Manifest
-from relatedness.core.index.record import Record
-from relatedness.core.progress import Report
+from relatedness.core.graph.record import Record
+from relatedness.core.ingest import pipeline
+from relatedness.core.ingest.download import download
+from relatedness.core.ingest.scan import SUMMARY
+from relatedness.core.storage import library
+from relatedness.core.storage.files import locked
+from relatedness.core.storage.manifest import Manifest
+from relatedness.core.storage.progress import Report
 from relatedness.jobs.sources import Source, clear_work, work_folder
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build
@@ -96,7 +98,7 @@ class Ingestion:
     def check_space(self) -> None:
         here = [source.path for source in self.sources if source.path.exists()]
         downloads = sum(source.size for source in self.sources if source.path not in here)
-        ingestion.check_space(here, self.folder, self.links_only, downloads)
+        pipeline.check_space(here, self.folder, self.links_only, downloads)
 
     def scan(self, source: Source, report: Report) -> Path:
         """Download and scan a file, unless that has been done."""
@@ -108,7 +110,7 @@ class Ingestion:
         with _fenced(scratch.parent):
             if source.remote and not (scratch / SUMMARY).exists():
                 download(source.mirror, source.remote, source.path, scratch.with_name("download"), report)
-            ingestion.scan_part(source.path, scratch, self.links_only, naming_file)
+            pipeline.scan_part(source.path, scratch, self.links_only, naming_file)
         return scratch
 
     def build(self, report: Report) -> Manifest:
@@ -117,15 +119,15 @@ class Ingestion:
         with _fenced(work_folder(self.name) / "build"):
             self.discard_build()
             try:
-                manifest = ingestion.resolve(scratch, self.folder, self.name, self.key, report)
+                manifest = pipeline.resolve(scratch, self.folder, self.name, self.key, report)
             except Refusal:
                 for folder in scratch:
                     shutil.rmtree(folder)  # These files will never make a wiki.
                 raise
             record = store.load(self.folder, "record", Record)
             with writing.writing_meanwhile(record, manifest, report) as watchful:
-                ingestion.derive(self.folder, manifest, watchful)
-                ingestion.learn(scratch, self.folder, manifest, watchful)
+                pipeline.derive(self.folder, manifest, watchful)
+                pipeline.learn(scratch, self.folder, manifest, watchful)
             report("Publishing")
             return library.publish(manifest)
 

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any, Protocol
 
-from relatedness.core.progress import Report
+from relatedness.core.storage.progress import Report
 from relatedness.models.jobs import Job
 
 # Two queues, so that a small benchmark never waits behind a large dump.

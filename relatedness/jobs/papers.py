@@ -9,9 +9,10 @@ from django.db import transaction
 from django.urls import reverse
 
 from relatedness import jobs
-from relatedness.core import library, limits
-from relatedness.core.papers import experiments
-from relatedness.core.progress import Report
+from relatedness.core import limits
+from relatedness.core.evaluation.papers import experiments
+from relatedness.core.storage import library
+from relatedness.core.storage.progress import Report
 from relatedness.jobs import builds
 from relatedness.models.datasets import Dataset
 from relatedness.models.jobs import Job

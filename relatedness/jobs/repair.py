@@ -6,10 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from relatedness import jobs
-from relatedness.core import ingestion, learning, library, store
+from relatedness.core.arrays import store
+from relatedness.core.embeddings import learning
 from relatedness.core.errors import NotFound
-from relatedness.core.index.manifest import Manifest
-from relatedness.core.progress import Report
+from relatedness.core.ingest import pipeline
+from relatedness.core.storage import library
+from relatedness.core.storage.manifest import Manifest
+from relatedness.core.storage.progress import Report
 from relatedness.jobs.ingest import serving, subject
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build
@@ -45,7 +48,7 @@ class Repair(jobs.JobKind):
         self.clean_up(job)
         staging.mkdir(parents=True)
         store.save(staging, "record", reading.read(build, report))
-        ingestion.derive(staging, manifest, report)
+        pipeline.derive(staging, manifest, report)
 
         summary = f"Rebuilt the arrays of {build.name} from PostgreSQL."
         lost = {name.partition(".")[0] for name in _lost(manifest) - {p.stem for p in staging.iterdir()}}
@@ -54,7 +57,7 @@ class Repair(jobs.JobKind):
                 # It will score differently, so it is another build.
                 manifest = dataclasses.replace(manifest, links_only=True, build=f"{build.key}-links")
                 summary += " Its words were lost, so it is links-only until its dump is ingested again."
-            ingestion.learn(None, staging, manifest, report)
+            pipeline.learn(None, staging, manifest, report)
 
         report("Publishing")
         folder = library.build_folder(manifest.name, manifest.build)

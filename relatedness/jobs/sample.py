@@ -7,7 +7,7 @@ from django.db import transaction
 
 import relatedness
 from relatedness.catalogue import load_bundled
-from relatedness.core.progress import Report
+from relatedness.core.storage.progress import Report
 from relatedness.jobs import benchmark, ingest, papers
 from relatedness.jobs.sources import Source
 from relatedness.models.jobs import Job

@@ -14,10 +14,10 @@ from typing import NamedTuple
 from django.conf import settings
 from django.core.files import File
 
-from relatedness.core import library
-from relatedness.core.dumps.download import RemoteFile, in_part_order, newest_dump
+from relatedness.core.config import home
 from relatedness.core.errors import NotFound
-from relatedness.core.home import home
+from relatedness.core.ingest.download import RemoteFile, in_part_order, newest_dump
+from relatedness.core.storage import library
 
 DUMP_SUFFIXES = (".xml", ".bz2", ".gz")
 KEPT_SECONDS = 7 * 24 * 3600

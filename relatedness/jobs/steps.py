@@ -10,7 +10,7 @@ from django.db.models import F
 from django.db.models.functions import Coalesce, Now
 
 from relatedness.core.errors import Refusal
-from relatedness.core.progress import Report, silent
+from relatedness.core.storage.progress import Report, silent
 from relatedness.jobs import locks
 from relatedness.jobs.kind import kind_of
 from relatedness.models.jobs import WANTED, Job, State, Step

@@ -8,7 +8,7 @@ import json
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from relatedness.core.index.manifest import Manifest
+from relatedness.core.storage.manifest import Manifest
 
 # A term's or category's id is its build's id times this, plus its number. Each build is then one range of
 # ids, which is one partition, and one index serves both ways of naming a row.

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from relatedness.core.bytes import copy_bytes
-from relatedness.core.kernels import Array, Bytes, Offsets, kernel
-from relatedness.core.rows import offsets_of
-from relatedness.core.strings import Strings
+from relatedness.core.arrays.bytes import copy_bytes
+from relatedness.core.arrays.kernels import Array, Bytes, Offsets, kernel
+from relatedness.core.arrays.ragged import offsets_of
+from relatedness.core.arrays.strings import Strings
 
 HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 TRAILER = b"\xff\xff"

@@ -4,11 +4,11 @@ import numpy as np
 from django.db import connection
 from numpy.typing import DTypeLike
 
-from relatedness.core.index.record import Categories, Names, Record
-from relatedness.core.kernels import Array, Offsets
-from relatedness.core.progress import Report, silent
-from relatedness.core.rows import Rows, offsets_of
-from relatedness.core.strings import Strings
+from relatedness.core.arrays.kernels import Array, Offsets
+from relatedness.core.arrays.ragged import Ragged, offsets_of
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.graph.record import Categories, Names, Record
+from relatedness.core.storage.progress import Report, silent
 from relatedness.models.wikis import Build, Category, Numbered, Term
 from relatedness.record.binary import ARRAY_HEADER_BYTES, INTEGER, SMALLINT, element
 from relatedness.record.writing import ROWS_A_SLICE, partition
@@ -42,8 +42,8 @@ class Table:
         self.size = model.objects.of(build).count()
         self.report = report
 
-    def rows(self, column: str) -> Rows:
-        return Rows.packed(self.offsets(column), self.numbers(column, INTEGER, np.int32))
+    def rows(self, column: str) -> Ragged:
+        return Ragged.packed(self.offsets(column), self.numbers(column, INTEGER, np.int32))
 
     def offsets(self, column: str) -> Offsets:
         return offsets_of(self._joined(f"int4send(cardinality({column}))", [("value", INTEGER)], np.int32))

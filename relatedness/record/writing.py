@@ -10,12 +10,12 @@ from functools import partial
 import numpy as np
 from django.db import connection, transaction
 
-from relatedness.core.index.manifest import Manifest
-from relatedness.core.index.record import Categories, Record
-from relatedness.core.kernels import Array, on_all_cores
-from relatedness.core.progress import Report, silent
-from relatedness.core.rows import Rows
-from relatedness.core.strings import Strings
+from relatedness.core.arrays.kernels import Array, on_all_cores
+from relatedness.core.arrays.ragged import Ragged
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.graph.record import Categories, Record
+from relatedness.core.storage.manifest import Manifest
+from relatedness.core.storage.progress import Report, silent
 from relatedness.models.wikis import Build, Category, Numbered, Term
 from relatedness.record import binary
 from relatedness.record.binary import BIGINT, BOOLEAN, INTEGER, SMALLINT, TEXT
@@ -168,7 +168,7 @@ def _category_columns(categories: Categories, start: int, end: int) -> Columns:
     }
 
 
-def _row_column(rows: Rows, start: int, end: int, kind: str = INTEGER) -> Strings:
+def _row_column(rows: Ragged, start: int, end: int, kind: str = INTEGER) -> Strings:
     """The record's rows are packed, so those of a slice lie together."""
     values: Array = rows.ids[rows.starts[start] : rows.ends[end - 1]] if end > start else rows.ids[:0]
     return binary.arrays(values, rows.lengths(slice(start, end)), kind)

@@ -6,7 +6,7 @@ from django import template
 from django.http import HttpRequest
 from django.urls import reverse
 
-from relatedness.core import library
+from relatedness.core.storage import library
 
 register = template.Library()
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from relatedness import jobs
-from relatedness.core import library
+from relatedness.core.storage import library
 from relatedness.jobs import ingest, sources
 from relatedness.models.jobs import Job, State
 from relatedness.models.wikis import Build, Term

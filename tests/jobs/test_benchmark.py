@@ -5,9 +5,9 @@ import pytest
 from scipy import stats
 
 from relatedness import jobs
-from relatedness.core import library
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.judgements import Kind
+from relatedness.core.storage import library
 from relatedness.jobs import benchmark
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run

@@ -14,9 +14,9 @@ from django.db import connection, transaction
 
 import relatedness
 from relatedness import jobs
-from relatedness.core import library
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.storage import library
 from relatedness.jobs import benchmark, broker, delete, ingest, locks, sources, steps
 from relatedness.jobs.sources import work_folder
 from relatedness.models.datasets import Dataset

@@ -7,9 +7,9 @@ import pytest
 
 import relatedness
 from relatedness import jobs
-from relatedness.core import library
-from relatedness.core.dumps.download import RemoteFile
 from relatedness.core.errors import Refusal
+from relatedness.core.ingest.download import RemoteFile
+from relatedness.core.storage import library
 from relatedness.jobs import delete, ingest, sample, sources, startup
 from relatedness.models.jobs import Job, State
 from relatedness.models.runs import Run

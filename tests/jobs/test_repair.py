@@ -4,7 +4,7 @@ import pytest
 
 import relatedness
 from relatedness import jobs
-from relatedness.core import library
+from relatedness.core.storage import library
 from relatedness.jobs import repair, startup
 from relatedness.models.jobs import Job, State
 from tests.ingests import NAME, arrays, ended, leftovers

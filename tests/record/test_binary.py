@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from relatedness.core.strings import Strings
+from relatedness.core.arrays.strings import Strings
 from relatedness.record import binary
 
 integers = st.integers(-(2**31), 2**31 - 1)

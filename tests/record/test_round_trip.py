@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from relatedness.core.index.record import REDIRECT
+from relatedness.core.graph.record import REDIRECT
 from relatedness.models.wikis import Category, Link, Term
 from relatedness.record import reading, writing
 from tests.wikis import edges

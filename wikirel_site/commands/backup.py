@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from relatedness.core.home import home
+from relatedness.core.config import home
 from wikirel_site.commands.common import json_option, print_either
 
 

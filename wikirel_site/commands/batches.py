@@ -9,7 +9,7 @@ from typing import Any, cast
 import click
 
 import relatedness
-from relatedness import answers
+from relatedness import schemas
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.options import Options
@@ -42,17 +42,17 @@ def score(file: str, wiki: str | None, measures: tuple[str, ...], as_json: bool,
       printf 'Apple,Banana\\nApple,Algebra\\n' | wikirel score --measure fwlvsm
     """
     opened, names = relatedness.open(wiki), or_default(measures)
-    answers.batch(opened, [], names)  # Refuses a wrong measure before any input is waited for.
+    schemas.batch(opened, [], names)  # Refuses a wrong measure before any input is waited for.
     with click.open_file(file, "rb") as stream:
         batches = pair_batches(cast(BufferedIOBase, stream), Options(**reading))
-        scored = (answers.batch(opened, pairs, names) for pairs in batches)
+        scored = (schemas.batch(opened, pairs, names) for pairs in batches)
         if as_json:
             _stream_json(scored)
         else:
             _stream_table(scored, names)
 
 
-def _stream_json(batches: Iterable[list[answers.ScoredPair]]) -> None:
+def _stream_json(batches: Iterable[list[schemas.ScoredPair]]) -> None:
     """One array, with a pair on each line."""
     started = False
     for pairs in batches:
@@ -62,7 +62,7 @@ def _stream_json(batches: Iterable[list[answers.ScoredPair]]) -> None:
     click.echo("\n]" if started else "[]")
 
 
-def _stream_table(batches: Iterable[list[answers.ScoredPair]], names: list[str]) -> None:
+def _stream_table(batches: Iterable[list[schemas.ScoredPair]], names: list[str]) -> None:
     for number, pairs in enumerate(batches):
         rows = [] if number else [["a", "b", *names]]
         for pair in pairs:
@@ -98,7 +98,7 @@ def matrix(
         raise Refusal("Give some terms, or a file of them with --file.")
     if others:
         raise Refusal("A matrix holds one measure: give --measure once.")
-    found = answers.matrix(relatedness.open(wiki), listed, measure)
+    found = schemas.matrix(relatedness.open(wiki), listed, measure)
     if as_json:
         return print_json(vars(found))
     rows = [[term, *row] for term, row in zip(listed, found.scores, strict=True)]

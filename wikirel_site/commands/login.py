@@ -1,6 +1,6 @@
 import click
 
-from relatedness.core.home import home
+from relatedness.core.config import home
 from wikirel_site.commands.common import json_option, print_either
 
 DEFAULT_PORT = 8000

@@ -16,7 +16,7 @@ from rich.progress import (
 )
 from rich.text import Text
 
-from relatedness.core.progress import Report
+from relatedness.core.storage.progress import Report
 
 
 class SpeedColumn(ProgressColumn):

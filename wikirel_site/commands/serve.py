@@ -6,11 +6,11 @@ from contextlib import ExitStack, suppress
 
 import click
 
-from relatedness.core.home import home
+from relatedness.core.config import home
 from wikirel_site.commands.login import DEFAULT_PORT, remember_address, sign_in_link
 
 SAMPLE_SECONDS = 180
-WARM_UP = "from relatedness.core.warmup import warm_up; warm_up()"
+WARM_UP = "from relatedness.warmup import warm_up; warm_up()"
 
 host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
 port_option = click.option(

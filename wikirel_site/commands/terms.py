@@ -5,10 +5,10 @@ from dataclasses import asdict
 import click
 
 import relatedness
-from relatedness import answers
-from relatedness.core.comparison import Side
+from relatedness import schemas
 from relatedness.core.measures import DEFAULT, or_default
-from relatedness.core.routes import Route
+from relatedness.core.measures.comparison import Side
+from relatedness.core.measures.routes import Route
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -68,7 +68,7 @@ def path(a: str, b: str, wiki: str | None, limit: int, as_json: bool) -> None:
     Example:
       wikirel path Aristotle "Albert Einstein" --limit 3
     """
-    found = answers.paths(relatedness.open(wiki), a, b, limit)
+    found = schemas.paths(relatedness.open(wiki), a, b, limit)
     if as_json:
         return print_json(asdict(found))
     rows = _route_rows("forward", found.details.forward) + _route_rows("backward", found.details.backward)
@@ -95,7 +95,7 @@ def related(term: str, wiki: str | None, measures: tuple[str, ...], top: int, as
       wikirel related Algebra --top 5
     """
     opened, names = relatedness.open(wiki), or_default(measures)
-    found = answers.related(opened, term, names, top)
+    found = schemas.related(opened, term, names, top)
     if as_json:
         return print_json(list(map(asdict, found)))
     print_table(["title", *names], [(each.title, *each.scores.values()) for each in found])

@@ -5,7 +5,7 @@ from dataclasses import asdict
 import click
 
 import relatedness
-from relatedness import answers
+from relatedness import schemas
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -30,7 +30,7 @@ def compare_texts(a: str, b: str, wiki: str | None, measures: tuple[str, ...], a
     Example:
       wikirel compare-texts first.txt second.txt --measure matching --measure overlap
     """
-    found = answers.texts(relatedness.open(wiki), read_text(a), read_text(b), measures)
+    found = schemas.texts(relatedness.open(wiki), read_text(a), read_text(b), measures)
     if as_json:
         return print_json(asdict(found))
     print_table(["measure", "score"], found.scores.items())
@@ -50,7 +50,7 @@ def topics(file: str, wiki: str | None, as_json: bool) -> None:
     Example:
       echo "Aristotle wrote on astronomy and ethics in Athens." | wikirel topics
     """
-    found = answers.topics(relatedness.open(wiki), read_text(file))
+    found = schemas.topics(relatedness.open(wiki), read_text(file))
     if as_json:
         return print_json(list(map(asdict, found)))
     rows = [

@@ -29,7 +29,7 @@ def list_wikis(as_json: bool) -> None:
     Example:
       wikirel wikis list --json
     """
-    from relatedness.core import library
+    from relatedness.core.storage import library
 
     loaded = library.manifests()
     if as_json:
@@ -116,8 +116,8 @@ def links(wiki: str | None) -> None:
     Example:
       wikirel export links --wiki sample > links.tsv
     """
-    from relatedness.core import library
-    from relatedness.core.index.edge_list import edge_list
+    from relatedness.core.graph.edge_list import edge_list
+    from relatedness.core.storage import library
 
     for lines in edge_list(library.open_index(wiki)):
         sys.stdout.buffer.write(lines.data)

@@ -12,9 +12,9 @@ from typing import Any
 
 from psycopg import pq
 
+from relatedness.core.config import home
 from relatedness.core.errors import Refusal
-from relatedness.core.files import flush, locked
-from relatedness.core.home import home
+from relatedness.core.storage.files import flush, locked
 from wikirel_site.folders import private_folder, socket_home
 from wikirel_site.services import programs
 from wikirel_site.services.server import Server

@@ -8,7 +8,7 @@ from pathlib import Path
 import platformdirs
 
 from relatedness.core.errors import Refusal
-from relatedness.core.files import locked
+from relatedness.core.storage.files import locked
 
 POSTGRES_VERSION = "17"
 PACKAGES = [f"postgresql={POSTGRES_VERSION}", "redis-server"]

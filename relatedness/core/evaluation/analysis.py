@@ -4,12 +4,12 @@ from typing import TypedDict
 
 import numpy as np
 
+from relatedness.core.arrays.kernels import Mask
 from relatedness.core.evaluation.bootstrap import SEED, interval, resample
 from relatedness.core.evaluation.correlation import Floats, filled, pearson, ranks, spearman, why_undefined
 from relatedness.core.evaluation.results import STATISTICS, Estimate, Statistic
 from relatedness.core.evaluation.significance import Difference, differences
-from relatedness.core.kernels import Mask
-from relatedness.core.progress import Report, silent
+from relatedness.core.storage.progress import Report, silent
 
 CURVE_POINTS = 201
 

@@ -9,9 +9,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from relatedness.core.arrays.kernels import kernel
 from relatedness.core.evaluation.correlation import Floats, standardised
-from relatedness.core.kernels import kernel
-from relatedness.core.progress import Report, silent
+from relatedness.core.storage.progress import Report, silent
 
 SEED = 0
 MOST_RESAMPLES, FEWEST_RESAMPLES = 2000, 200

@@ -13,7 +13,7 @@ from relatedness.core.evaluation.published import Figure
 from relatedness.core.evaluation.results import STATISTICS, VIEWS, Estimate, Results, Statistic
 
 Record = dict[str, Any]
-Rows = Iterator[list[object]]
+Ragged = Iterator[list[object]]
 
 SYMBOLS = {"spearman": r"Spearman's $\rho$", "pearson": "Pearson's $r$"}
 MEDIAN_RULE = "Over all pairs, a pair with no score gets the median score."
@@ -24,7 +24,7 @@ def views_beside(view: str) -> list[str]:
     return list(VIEWS) if view == "common" else ["all", "scored"]
 
 
-def result_rows(record: Record) -> Rows:
+def result_rows(record: Record) -> Ragged:
     """One row for each measure and view."""
     figures = [f"{statistic}{end}" for statistic in STATISTICS for end in ("", "_low", "_high")]
     yield ["dataset", "wiki", "measure", "view", "pairs", *figures, "coverage", "seconds", "note"]
@@ -42,7 +42,7 @@ def result_rows(record: Record) -> Rows:
             ]
 
 
-def pair_rows(judgements: Judgements, scores: dict[str, Floats]) -> Rows:
+def pair_rows(judgements: Judgements, scores: dict[str, Floats]) -> Ragged:
     yield ["a", "b", "human", *scores]
     for i, (a, b) in enumerate(zip(judgements.a, judgements.b, strict=True)):
         yield [a, b, judgements.human.item(i), *(values.item(i) for values in scores.values())]
@@ -58,7 +58,7 @@ def pairs_as_json(judgements: Judgements, scores: dict[str, Floats]) -> Record:
     return {"pairs": pairs, "rejected": [line._asdict() for line in judgements.rejected]}
 
 
-def leaderboard_rows(board: Leaderboard) -> Rows:
+def leaderboard_rows(board: Leaderboard) -> Ragged:
     yield ["measure", "dataset", "view", board.statistic, "coverage", "run", "published", "published_in"]
     lines = [(row.name, row.cells) for row in board.rows] + _published_only(board)
     for name, cells in lines:

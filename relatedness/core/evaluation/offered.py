@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.measures import MEASURES, or_default
-from relatedness.core.texts import TEXT_MEASURES, variants
+from relatedness.core.measures.texts import TEXT_MEASURES, variants
 
 
 def names(texts: bool) -> list[str]:

@@ -6,15 +6,15 @@ from time import perf_counter
 
 import numpy as np
 
+from relatedness.core.arrays.kernels import Mask
 from relatedness.core.evaluation.column import Column
 from relatedness.core.evaluation.judgements import Judgements, Kind
-from relatedness.core.index.queries import pin
-from relatedness.core.kernels import Mask
+from relatedness.core.linking.lookup import pin
 from relatedness.core.measures import measure_named
 from relatedness.core.measures.measure import why_unavailable
-from relatedness.core.progress import Report, silent
-from relatedness.core.texts import text_measure
-from relatedness.core.texts.calibrated import NoFit
+from relatedness.core.measures.texts import text_measure
+from relatedness.core.measures.texts.calibrated import NoFit
+from relatedness.core.storage.progress import Report, silent
 from relatedness.core.wiki import Wiki
 
 PAIRS_BETWEEN_REPORTS = 2500

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.queries import Pairs
-from relatedness.core.index.vocabulary import as_lemmas
-from relatedness.core.kernels import Ids, Scores
+from relatedness.core.arrays.kernels import Ids, Scores
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.embeddings.vocabulary import as_lemmas
+from relatedness.core.linking.lookup import Pairs
 from relatedness.core.measures.batches import in_batches
 from relatedness.core.measures.measure import Scored, Scorer
 from relatedness.core.measures.readings import Readings
-from relatedness.core.sparse import Sparse
+from relatedness.core.storage.index import Index
 
 # Compares rows a and b of a matrix of weighted words.
 BagScorer = Callable[[Index, Sparse, Ids, Ids], Scores]

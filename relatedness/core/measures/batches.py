@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.queries import Pairs
-from relatedness.core.kernels import Array, Ids, on_all_cores
+from relatedness.core.arrays.kernels import Array, Ids, on_all_cores
+from relatedness.core.linking.lookup import Pairs
 from relatedness.core.measures.measure import Scored
 from relatedness.core.measures.readings import Readings
+from relatedness.core.storage.index import Index
 
 BATCH_QUERIES = 512
 

@@ -9,19 +9,19 @@ from typing import cast
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.nearest import nearest_articles
-from relatedness.core.index.queries import Pairs, Queries
-from relatedness.core.index.vocabulary import vocabulary_of
-from relatedness.core.kernels import Ids, Scores
+from relatedness.core.arrays.kernels import Ids, Scores
+from relatedness.core.arrays.ragged import offsets_of, spans
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.embeddings.nearest import nearest_articles
+from relatedness.core.embeddings.vocabulary import vocabulary_of
+from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.measures import signals
 from relatedness.core.measures.batches import in_batches, renumbered
 from relatedness.core.measures.measure import Measure, Scored
 from relatedness.core.measures.neighbourhoods import with_close_neighbourhoods
 from relatedness.core.measures.readings import Readings
 from relatedness.core.measures.scale import Scale, shared_out, total
-from relatedness.core.rows import offsets_of, spans
-from relatedness.core.sparse import Sparse
+from relatedness.core.storage.index import Index
 
 SIGNALS = {
     "usage": "The two are used among similar words.",
@@ -111,7 +111,7 @@ def candidates(index: Index, query: Queries, top: int) -> Ids:
     found = [
         nearest_articles(index, readings.vectors, 2 * some),
         with_close_neighbourhoods(index, readings.neighbourhoods, some),
-        readings.words.times(vocabulary_of(index).postings, 4 * some).strongest(some).ids,
+        readings.words.times(vocabulary_of(index).postings, 4 * some).top_k(some).ids,
         Sparse.of_rows(index.graph.out, readings.terms[readings.terms >= 0], some).ids,
     ]
     return np.concatenate(found)

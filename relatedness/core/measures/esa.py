@@ -7,13 +7,13 @@ A word is the vector of its tf-idf weights in the articles that use it, and a te
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.vocabulary import vocabulary_of
-from relatedness.core.kernels import Ids, Scores
+from relatedness.core.arrays.kernels import Ids, Scores
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.measures.bags import on_words
 from relatedness.core.measures.measure import Measure
 from relatedness.core.measures.neighbourhoods import overlap
-from relatedness.core.sparse import Sparse
+from relatedness.core.storage.index import Index
 
 MOST_CONCEPTS = 5_000
 WORDS_AT_ONCE = 2_048
@@ -22,7 +22,7 @@ WORDS_AT_ONCE = 2_048
 def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
     postings = vocabulary_of(index).postings
     groups = np.split(np.arange(bags.size), np.flatnonzero(np.diff(bags.offsets[:-1] // WORDS_AT_ONCE)) + 1)
-    concepts = Sparse.stacked([bags.take(rows).times(postings).strongest(MOST_CONCEPTS) for rows in groups])
+    concepts = Sparse.stacked([bags.take(rows).times(postings).top_k(MOST_CONCEPTS) for rows in groups])
     return overlap(concepts, a, b)
 
 

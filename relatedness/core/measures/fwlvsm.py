@@ -2,27 +2,27 @@
 
     relatedness(A, B) = (|A ∩ B| / |A ∪ B|) ^ (1/3)
 
->>> rows = Rows.of_pairs(np.array([0] * 5 + [1] * 4), np.array([2, 3, 4, 5, 6, 6, 7, 8, 9]), size=10)
+>>> rows = Ragged.of_pairs(np.array([0] * 5 + [1] * 4), np.array([2, 3, 4, 5, 6, 6, 7, 8, 9]), size=10)
 >>> np.cbrt(jaccard(rows, np.int32([0]), np.int32([1]))).round(9).tolist()  # one link of eight
 [0.5]
 """
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.graph import Direction
-from relatedness.core.index.queries import Queries
-from relatedness.core.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.ragged import Ragged, row
+from relatedness.core.graph.adjacency import Direction
+from relatedness.core.graph.overlaps import count_shared
+from relatedness.core.linking.lookup import Queries
 from relatedness.core.measures.measure import Measure, on_first_senses
-from relatedness.core.measures.overlaps import count_shared
-from relatedness.core.rows import Rows, row
+from relatedness.core.storage.index import Index
 
 # The links that one search for candidates may read. Within it, the search is exhaustive.
 BUDGET = 600_000
 OPPOSITE: dict[Direction, Direction] = {"mixed": "mixed", "in": "out", "out": "in"}
 
 
-def jaccard(rows: Rows, a: Ids, b: Ids) -> Scores:
+def jaccard(rows: Ragged, a: Ids, b: Ids) -> Scores:
     return _ratio(count_shared(rows, a, b), rows.lengths(a) + rows.lengths(b))
 
 
@@ -43,7 +43,7 @@ def _ratio(shared: Array, both_lengths: Array) -> Scores:
 
 
 @kernel
-def _two_hops(neighbours: Ids, back: Rows, budget: int) -> tuple[Ids, Ids, float]:
+def _two_hops(neighbours: Ids, back: Ragged, budget: int) -> tuple[Ids, Ids, float]:
     """The articles that share neighbours with a term, how many each shares, and the part that was read."""
     total = 0
     step = len(neighbours) // (budget // 200) + 1

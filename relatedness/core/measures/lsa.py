@@ -8,17 +8,17 @@ The first dimension, which all words share, is left out.
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.vectors import Vectors
-from relatedness.core.index.vocabulary import meanings_of
-from relatedness.core.kernels import Ids, Scores
+from relatedness.core.arrays.kernels import Ids, Scores
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.vectors import Vectors
+from relatedness.core.embeddings.vocabulary import embeddings_of
 from relatedness.core.measures.bags import on_words
 from relatedness.core.measures.measure import Measure
-from relatedness.core.sparse import Sparse
+from relatedness.core.storage.index import Index
 
 
 def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
-    sums = meanings_of(index).latent.sums(bags)
+    sums = embeddings_of(index).latent.sums(bags)
     return np.maximum(1 + Vectors.of(sums).cosines(a, b), 0) / 2
 
 

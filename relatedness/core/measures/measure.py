@@ -6,9 +6,9 @@ from typing import Protocol
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.queries import Pairs, Queries
-from relatedness.core.kernels import Array, Ids, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.linking.lookup import Pairs, Queries
+from relatedness.core.storage.index import Index
 
 
 @dataclass(frozen=True)

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.kernels import Array, Ids, Scores
-from relatedness.core.measures.profiles import Profiles, cosines
-from relatedness.core.rows import Rows
-from relatedness.core.sparse import Sparse
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.arrays.ragged import Ragged
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.graph.profiles import Profiles, cosines
+from relatedness.core.storage.index import Index
 
 LINKS_PER_STEP, LINKS_IN_WIDE_STEP = 512, 2_048
 LARGE_WIKI = 500_000  # articles; beyond them the wide step would make `related` slow
@@ -44,7 +44,7 @@ def with_close_neighbourhoods(index: Index, around: Sparse, top: int) -> Ids:
 
     around = by_specificity(around)
     sums = Sparse.of_rows(mixed, around.ids, LINKS_SEARCHED).combined(around).plus(around.times_number(4))
-    return by_specificity(sums.where(sums.ids < index.manifest.articles)).strongest(top).ids
+    return by_specificity(sums.where(sums.ids < index.manifest.articles)).top_k(top).ids
 
 
 def _first_step(index: Index, seeds: Sparse) -> Sparse:
@@ -52,12 +52,12 @@ def _first_step(index: Index, seeds: Sparse) -> Sparse:
     if (members := index.part("members", Sparse)) is None:
         return _step(index.graph.mixed, seeds)
     categories = Sparse.of_rows(index.categories.of_term, seeds.ids, CATEGORIES_OF_TERM).combined(seeds)
-    siblings = categories.times(members).strongest(MOST_SIBLINGS).normalised(1)
+    siblings = categories.times(members).top_k(MOST_SIBLINGS).normalised(1)
     most = LINKS_IN_WIDE_STEP if index.manifest.articles < LARGE_WIKI else LINKS_PER_STEP
     return _step(index.graph.mixed, seeds, most).plus(siblings.times_number(SIBLINGS))
 
 
-def _step(links: Rows, places: Sparse, most: int = LINKS_PER_STEP) -> Sparse:
+def _step(links: Ragged, places: Sparse, most: int = LINKS_PER_STEP) -> Sparse:
     """Share the links to follow out by chance. A term that cannot follow all takes the most linked."""
     reached = Sparse.of_rows(links, places.ids, (places.weights * most).astype(np.int64))
     return reached.combined(places.weighted(places.weights / np.maximum(links.lengths(places.ids), 1)))

@@ -12,10 +12,10 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.search import NO_PATH, distances
-from relatedness.core.kernels import Array, Ids, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.graph.shortest_paths import NO_PATH, distances
 from relatedness.core.measures.measure import Measure, on_first_senses
+from relatedness.core.storage.index import Index
 
 LONGEST = 16  # also the length of a path that does not exist
 

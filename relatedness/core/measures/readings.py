@@ -6,16 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.queries import Queries
-from relatedness.core.index.record import LABEL, REDIRECT, TITLE
-from relatedness.core.index.vectors import Vectors, unit
-from relatedness.core.index.vocabulary import as_lemmas, find_words, meanings_of, vocabulary_of, written_words
-from relatedness.core.kernels import Array, Ids, Mask, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.arrays.vectors import Vectors, unit
+from relatedness.core.embeddings.vocabulary import (
+    as_lemmas,
+    embeddings_of,
+    find_words,
+    vocabulary_of,
+    written_words,
+)
+from relatedness.core.graph.record import LABEL, REDIRECT, TITLE
+from relatedness.core.linking.lookup import Queries
 from relatedness.core.measures.measure import Scored
 from relatedness.core.measures.neighbourhoods import neighbourhoods
-from relatedness.core.sparse import Sparse
-from relatedness.core.strings import Strings
+from relatedness.core.storage.index import Index
 
 STAND_INS, POSTINGS_READ = 16, 128
 # Beside a reading's term, which weighs 1:
@@ -112,7 +118,7 @@ class Readings:
         read = np.repeat(np.where(self.single, STAND_INS, POSTINGS_READ), self.words.lengths())
         postings = vocabulary_of(self.index).postings.take(self.words.ids, read)
         # A mean of roots favours terms that have all the words over those that have much of one.
-        found = postings.weighted(postings.weights**0.25).combined(self.words).strongest(STAND_INS)
+        found = postings.weighted(postings.weights**0.25).combined(self.words).top_k(STAND_INS)
         stand_ins = found.weighted(found.weights**4).normalised(1)
         stand_ins = stand_ins.scaled(np.where(self.single, STAND_INS_OF_WORD, STAND_INS_OF_PHRASE))
         named = self.terms >= 0
@@ -124,7 +130,9 @@ class Readings:
 
     @cached_property
     def vectors(self) -> Vectors:
-        vectors = meanings_of(self.index).articles.take(self.terms.clip(0, self.index.manifest.articles - 1))
+        vectors = embeddings_of(self.index).articles.take(
+            self.terms.clip(0, self.index.manifest.articles - 1)
+        )
         others = np.flatnonzero(~self.by_title | (self.terms >= self.index.manifest.articles))
         if len(others):
             vectors.codes[others], vectors.scales[others] = self.take(others)._blended()
@@ -133,7 +141,7 @@ class Readings:
     @cached_property
     def definitions(self) -> Vectors:
         """What each reading's own article says, which sets it apart from other senses of the same words."""
-        meanings, definitions = meanings_of(self.index), self.vectors.take(np.arange(len(self.terms)))
+        meanings, definitions = embeddings_of(self.index), self.vectors.take(np.arange(len(self.terms)))
         written = (self.terms >= 0) & (self.terms < self.index.manifest.articles)
         described = Vectors.of(meanings.words.sums(meanings.descriptions.take(self.terms[written])))
         definitions.codes[written], definitions.scales[written] = described
@@ -141,7 +149,7 @@ class Readings:
 
     def _blended(self) -> Vectors:
         """The words, and their articles: the term's own, the stand-ins, and those that want the term."""
-        meanings, articles = meanings_of(self.index), self.index.manifest.articles
+        meanings, articles = embeddings_of(self.index), self.index.manifest.articles
         words = unit(meanings.words.sums(self.words))
         # The vector of a single word has its usual sense in it already.
         usual = self.single & self.all_words_known & (self.terms == self.queries.first[self.asked])

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.kernels import Array, Ids, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.measures.batches import renumbered
+from relatedness.core.storage.index import Index
 
 KNOTS = 21
 # This part of a score grows without end, so that pairs beyond the sample's strongest are not tied.

@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from relatedness.core.index.passages import Passages, shared_passages
-from relatedness.core.index.vectors import Vectors
-from relatedness.core.index.vocabulary import as_lemmas, meanings_of
-from relatedness.core.kernels import Ids, Scores, kernel
+from relatedness.core.arrays.kernels import Ids, Scores, kernel
+from relatedness.core.arrays.ragged import Ragged, lower_bound
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.vectors import Vectors
+from relatedness.core.embeddings.passages import Passages, shared_passages
+from relatedness.core.embeddings.vocabulary import as_lemmas, embeddings_of
 from relatedness.core.measures.neighbourhoods import overlap
 from relatedness.core.measures.readings import Readings
-from relatedness.core.rows import Rows, first_not_below
-from relatedness.core.sparse import Sparse
 
 UNRELATED = 0.1  # cosines of unrelated words reach about this far below 0
 MENTION_ROOT = 0.3
@@ -22,7 +22,7 @@ LEAST_CROWDING, USUAL_CROWDING, CROWDING_POWER = 0.15, 0.35, 0.2
 
 def usage(readings: Readings, a: Ids, b: Ids) -> Scores:
     """Closeness counts for less among words that are close to many, as colours and countries are."""
-    crowding = readings.vectors.crowding(meanings_of(readings.index).words.take(LANDMARKS), CROWD)
+    crowding = readings.vectors.crowding(embeddings_of(readings.index).words.take(LANDMARKS), CROWD)
     room = (USUAL_CROWDING / crowding.clip(min=LEAST_CROWDING)) ** CROWDING_POWER
     return np.sqrt(np.maximum(readings.vectors.cosines(a, b) + UNRELATED, 0)) * (room[a] * room[b])
 
@@ -35,7 +35,7 @@ def fit(readings: Readings, a: Ids, b: Ids) -> Scores:
 
 def mentions(readings: Readings, a: Ids, b: Ids) -> Scores:
     index = readings.index
-    sides = readings.seeds, meanings_of(index).descriptions, as_lemmas(index, readings.words)
+    sides = readings.seeds, embeddings_of(index).descriptions, as_lemmas(index, readings.words)
     return _mentions(*sides, a, b) + _mentions(*sides, b, a)
 
 
@@ -72,11 +72,11 @@ def _mentions(seeds: Sparse, descriptions: Sparse, words: Sparse, a: Ids, b: Ids
 
 
 @kernel
-def _links_to(links: Rows, sources: Ids, targets: Ids) -> Scores:
+def _links_to(links: Ragged, sources: Ids, targets: Ids) -> Scores:
     found = np.zeros(len(sources))
     for pair, source in enumerate(sources):
         if source >= 0:
             end = links.ends[source]
-            at = first_not_below(links.ids, targets[pair], links.starts[source], end)
+            at = lower_bound(links.ids, targets[pair], links.starts[source], end)
             found[pair] = source == targets[pair] or (at < end and links.ids[at] == targets[pair])
     return found

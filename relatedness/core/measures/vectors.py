@@ -7,13 +7,13 @@ They start as an SVD of positive pointwise mutual information (Levy, Goldberg an
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.nearest import nearest_articles
-from relatedness.core.index.queries import Pairs, Queries
-from relatedness.core.kernels import Ids
+from relatedness.core.arrays.kernels import Ids
+from relatedness.core.embeddings.nearest import nearest_articles
+from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.measures.batches import in_batches
 from relatedness.core.measures.measure import Measure, Scored
 from relatedness.core.measures.readings import Readings
+from relatedness.core.storage.index import Index
 
 
 def score(index: Index, pairs: Pairs) -> Scored:

@@ -8,24 +8,24 @@ probability PERSISTENCE. Walks follow links in either direction, and the score i
 
 In the chain 0 - 1 - 2, a walk from one end first reaches the other at step 2 (chance 1/2) or 4 (chance 1/4):
 
->>> chain = Rows.of_pairs(np.array([0, 1, 1, 2]), np.array([1, 0, 2, 1]), size=3)
+>>> chain = Ragged.of_pairs(np.array([0, 1, 1, 2]), np.array([1, 0, 2, 1]), size=3)
 >>> probability(chain, np.int32([0]), np.int32([2])).round(4).tolist(), round(0.8**2 / 2 + 0.8**4 / 4, 4)
 ([0.4224], 0.4224)
 """
 
 import numpy as np
 
-from relatedness.core.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.ragged import Ragged
+from relatedness.core.graph.profiles import in_tiles, products
+from relatedness.core.graph.walks import LINKS_PER_STEP, walk
 from relatedness.core.measures.measure import Measure, on_first_senses
-from relatedness.core.measures.profiles import in_tiles, products
-from relatedness.core.measures.walks import LINKS_PER_STEP, walk
-from relatedness.core.rows import Rows
 
 PERSISTENCE = 0.8
 STEPS = 4
 
 
-def probability(neighbours: Rows, a: Ids, b: Ids) -> Scores:
+def probability(neighbours: Ragged, a: Ids, b: Ids) -> Scores:
     """Each term walks only half of the way. Links have no direction here, so the halves can be joined:
 
     P(A to B in s + t steps) = links(B) * sum over v of P(A to v in s) * P(B to v in t) / links(v)

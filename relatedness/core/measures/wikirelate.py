@@ -7,8 +7,8 @@ is above both.
 
 Article 0 is in category 0, whose parent is category 1, which holds article 1. That is three steps:
 
->>> of_term = Rows.of_pairs(np.array([0, 1]), np.array([0, 1]), size=2)
->>> parents = Rows.of_pairs(np.array([0]), np.array([1]), size=2)
+>>> of_term = Ragged.of_pairs(np.array([0, 1]), np.array([0, 1]), size=2)
+>>> parents = Ragged.of_pairs(np.array([0]), np.array([1]), size=2)
 >>> lengths(of_term, parents, np.int32([0]), np.int32([1])).tolist()
 [3.0]
 """
@@ -17,19 +17,19 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from relatedness.core.index.arrays import Index
-from relatedness.core.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.ragged import Ragged, row
+from relatedness.core.graph.profiles import Profiles, in_tiles, products, slot_of, table_size
 from relatedness.core.measures.measure import Measure, on_first_senses
 from relatedness.core.measures.paths import LONGEST, closeness
-from relatedness.core.measures.profiles import Profiles, in_tiles, products, slot_of, table_size
-from relatedness.core.rows import Rows, row
+from relatedness.core.storage.index import Index
 
 DEPTH = 4
 MOST_CATEGORIES = 1024  # above one article; the nearest are kept
 
 
 @kernel
-def ancestors(of_term: Rows, parents: Rows, terms: Ids) -> Profiles:
+def ancestors(of_term: Ragged, parents: Ragged, terms: Ids) -> Profiles:
     """The categories above each term. Column 0 marks its own, column 1 their parents, and so on."""
     starts = np.zeros(len(terms) + 1, np.int64)
     ids = np.empty(len(terms) * MOST_CATEGORIES, np.int32)
@@ -64,7 +64,7 @@ def _add(categories: Ids, table: Ids, found: Ids, count: int) -> int:
     return count
 
 
-def lengths(of_term: Rows, parents: Rows, a: Ids, b: Ids) -> Scores:
+def lengths(of_term: Ragged, parents: Ragged, a: Ids, b: Ids) -> Scores:
     """LONGEST where no category is above both."""
     climbs = np.arange(1, DEPTH + 1, dtype=np.int8)
 

@@ -16,13 +16,13 @@ related pair, the one that links use most.
 
 import numpy as np
 
-from relatedness.core.index.arrays import Index
-from relatedness.core.index.queries import Pairs, Queries
-from relatedness.core.kernels import Array, Ids, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.arrays.ragged import Ragged, offsets_of, spans
+from relatedness.core.graph.overlaps import count_shared
+from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.measures import wlvm
 from relatedness.core.measures.measure import Measure, Scored
-from relatedness.core.measures.overlaps import count_shared
-from relatedness.core.rows import Rows, offsets_of, spans
+from relatedness.core.storage.index import Index
 
 RAREST_SENSE = 0.01
 MOST_SENSES = 6
@@ -48,7 +48,7 @@ def score_terms(index: Index, a: Ids, b: Ids) -> Scores:
     return np.where(a == b, 1.0, mean)
 
 
-def common_senses(queries: Queries) -> tuple[Rows, Scores]:
+def common_senses(queries: Queries) -> tuple[Ragged, Scores]:
     """The senses of each text that are worth trying, and beside their ids, their shares of its uses."""
     senses = queries.senses
     places = spans(senses.starts, senses.lengths())
@@ -56,7 +56,7 @@ def common_senses(queries: Queries) -> tuple[Rows, Scores]:
     ranks, uses = places - senses.starts[owners], queries.uses[places] + 1.0
     shares = uses / np.bincount(owners, uses, senses.size)[owners]
     kept = (ranks == 0) | ((ranks < MOST_SENSES) & (shares >= RAREST_SENSE))
-    return Rows.packed(offsets_of(np.bincount(owners[kept], minlength=senses.size)), terms[kept]), shares[
+    return Ragged.packed(offsets_of(np.bincount(owners[kept], minlength=senses.size)), terms[kept]), shares[
         kept
     ]
 

@@ -7,7 +7,7 @@ The cosine of two articles' out-links, where a link to t weighs
 Of four articles, 0 links to 2 three times and to 3 four times, and 1 links to each of them once. Both targets
 have two sources, so the logarithms cancel, and the cosine is (3 + 4) / (5 * sqrt 2):
 
->>> links = Rows.of_pairs(np.array([0, 0, 1, 1]), np.array([2, 3, 2, 3]), size=4)
+>>> links = Ragged.of_pairs(np.array([0, 0, 1, 1]), np.array([2, 3, 2, 3]), size=4)
 >>> vectors = link_weights(links, np.int16([3, 4, 1, 1]), links.transposed(4), 4, np.int32([0, 1]))
 >>> cosines(vectors, np.array([0]), np.array([1])).round(2).tolist()
 [0.99]
@@ -15,14 +15,14 @@ have two sources, so the logarithms cancel, and the cosine is (3 + 4) / (5 * sqr
 
 import numpy as np
 
-from relatedness.core.index.arrays import Index
-from relatedness.core.kernels import Array, Ids, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.arrays.ragged import Ragged, offsets_of, spans
+from relatedness.core.graph.profiles import Profiles, cosines, in_tiles
 from relatedness.core.measures.measure import Measure, on_first_senses
-from relatedness.core.measures.profiles import Profiles, cosines, in_tiles
-from relatedness.core.rows import Rows, offsets_of, spans
+from relatedness.core.storage.index import Index
 
 
-def link_weights(links: Rows, counts: Array, into: Rows, articles: int, terms: Ids) -> Profiles:
+def link_weights(links: Ragged, counts: Array, into: Ragged, articles: int, terms: Ids) -> Profiles:
     lengths = links.lengths(terms)
     places = spans(links.starts[terms], lengths)
     targets = links.ids[places]

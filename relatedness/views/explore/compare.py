@@ -7,12 +7,12 @@ from django.shortcuts import render
 
 from relatedness.charts.paths import columns
 from relatedness.core import limits
-from relatedness.core.comparison import Side
 from relatedness.core.errors import NotFound
-from relatedness.core.index.graph import Direction
-from relatedness.core.index.queries import pin, pinned_title
+from relatedness.core.graph.adjacency import Direction
+from relatedness.core.linking.lookup import pin, pinned_title
+from relatedness.core.linking.terms import Term
 from relatedness.core.measures import DEFAULT, MEASURES
-from relatedness.core.terms import Term
+from relatedness.core.measures.comparison import Side
 from relatedness.core.wiki import Wiki
 from relatedness.views.explore.query import chosen_wiki
 from relatedness.views.explore.verdict import in_words, signals

@@ -5,9 +5,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from relatedness.core.index import Index
-from relatedness.core.index.arrays import per_build
-from relatedness.core.index.queries import pin
+from relatedness.core.linking.lookup import pin
+from relatedness.core.storage.index import Index, per_build
 from relatedness.core.wiki import Wiki
 
 PAIRS = 4

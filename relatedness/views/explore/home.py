@@ -2,7 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
-from relatedness.core import library
+from relatedness.core.storage import library
 from relatedness.jobs.sample import SAMPLE_NAME
 from relatedness.models.jobs import Job
 from relatedness.views.explore import examples

@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from relatedness.charts.neighbours import places
-from relatedness.core.index.queries import pin
+from relatedness.core.linking.lookup import pin
 from relatedness.core.measures import DEFAULT, measure_named
 from relatedness.throttle import rate_limited
 from relatedness.views.explore import examples

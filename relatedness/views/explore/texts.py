@@ -5,14 +5,14 @@ import math
 from django.http import HttpRequest, HttpResponse
 
 from relatedness.charts.heat_maps import matched
-from relatedness.core.comparison import Result
+from relatedness.core.linking.terms import terms_of
 from relatedness.core.measures import DEFAULT
+from relatedness.core.measures.comparison import Result
 from relatedness.core.measures.measure import why_unavailable
-from relatedness.core.terms import terms_of
-from relatedness.core.texts import TEXT_MEASURES
-from relatedness.core.texts.ensemble import contributions
-from relatedness.core.texts.matching import explain, on
-from relatedness.core.texts.measure import TextMeasure
+from relatedness.core.measures.texts import TEXT_MEASURES
+from relatedness.core.measures.texts.ensemble import contributions
+from relatedness.core.measures.texts.matching import explain, on
+from relatedness.core.measures.texts.measure import TextMeasure
 from relatedness.core.wiki import Wiki
 from relatedness.views.explore import examples
 from relatedness.views.explore.forms import TextsForm

@@ -2,8 +2,8 @@ from django import forms
 from django.contrib.auth.models import AnonymousUser, User
 from django.http import QueryDict
 
-from relatedness.core import library
-from relatedness.core.papers.tables import PAPERS_DATASETS
+from relatedness.core.evaluation.papers.tables import PAPERS_DATASETS
+from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
 
 

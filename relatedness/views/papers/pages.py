@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from relatedness.charts import papers as charts
-from relatedness.core.papers.tables import PUBLISHED_MEAN_PATH, Tested, in_order, tables
+from relatedness.core.evaluation.papers.tables import PUBLISHED_MEAN_PATH, Tested, in_order, tables
 from relatedness.jobs import papers
 from relatedness.models.jobs import Job, State
 from relatedness.models.papers import Experiment

@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from relatedness.charts.runs import LABELS
-from relatedness.core import library
 from relatedness.core.evaluation.leaderboard import Leaderboard, leaderboard
 from relatedness.core.evaluation.results import STATISTICS, VIEWS
+from relatedness.core.storage import library
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run, RunQuerySet
 from relatedness.views.runs.asked import pick

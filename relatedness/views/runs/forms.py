@@ -5,11 +5,12 @@ from django.contrib.auth.models import User
 from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
-from relatedness.core import library, limits
+from relatedness.core import limits
 from relatedness.core.evaluation import offered
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.measures import MEASURES
-from relatedness.core.texts import TEXT_MEASURES, variants
+from relatedness.core.measures.texts import TEXT_MEASURES, variants
+from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import NAME_LENGTH, Part
 

@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.outside import read_scores
+from relatedness.core.evaluation.external_scores import read_scores
 from relatedness.jobs import benchmark
 from relatedness.refusals import status_of
 from relatedness.views.runs.asked import finished_run, visible_run

@@ -4,7 +4,7 @@ import pytest
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.correlation import filled, pearson, spearman
 from relatedness.core.evaluation.reader import read_pairs
-from relatedness.core.index.queries import pin
+from relatedness.core.linking.lookup import pin
 from relatedness.core.measures import batches, ensemble
 from relatedness.core.measures.scale import Scale
 from tests.wikis import TINY

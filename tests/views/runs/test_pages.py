@@ -7,8 +7,8 @@ from django.urls import reverse
 from scipy.stats import rankdata
 
 from relatedness.catalogue import load_bundled
-from relatedness.core import library
 from relatedness.core.evaluation.judgements import Kind
+from relatedness.core.storage import library
 from relatedness.jobs.steps import run_step
 from relatedness.models.runs import Run
 from tests.benchmarks import MARKUP, PAIRS, run_here, store

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Collection
 
 from relatedness.core.evaluation.options import Question
-from relatedness.core.language import composed
+from relatedness.core.text.language import composed
 
 Row = list[str]
 

@@ -1,4 +1,4 @@
-"""Rows of trimmed cells, whatever kind of file they came from."""
+"""Ragged of trimmed cells, whatever kind of file they came from."""
 
 from collections import Counter
 from collections.abc import Iterable
@@ -47,7 +47,7 @@ def gather(numbered: Iterable[tuple[int, Row]]) -> tuple[list[Row], list[int]]:
 
 
 def sample(rows: list[Row]) -> list[Row]:
-    """Rows from all over the table, few enough to study cell by cell."""
+    """Ragged from all over the table, few enough to study cell by cell."""
     wanted = min(SAMPLE_ROWS, SAMPLE_CELLS // max(map(len, rows), default=1))
     return rows[:: len(rows) // wanted + 1]
 

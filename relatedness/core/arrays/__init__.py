@@ -1,0 +1,1 @@
+"""Flat arrays that kernels read: ragged rows, strings, sparse rows and vectors."""

@@ -1,0 +1,57 @@
+"""Named tuples of arrays, saved as .npy files and mapped back into memory."""
+
+import mmap
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, get_type_hints
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Array
+
+Part = TypeVar("Part", bound=tuple[Any, ...])
+SMALLEST_MAP = 1 << 18
+
+
+def save(folder: Path, name: str, part: tuple[Any, ...] | Array) -> None:
+    """Write each array of a (nested) named tuple to `folder/name.field.npy`."""
+    if isinstance(part, tuple):
+        for field, value in zip(getattr(part, "_fields"), part, strict=True):  # noqa: B009
+            save(folder, f"{name}.{field}", value)
+        return
+    array = np.asarray(part, order="C")
+    # np.save would report a full disk without its error number.
+    with (folder / f"{name}.npy").open("wb") as file:
+        np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
+        file.write(array.reshape(-1).view(np.uint8).data)
+
+
+def load(folder: Path, name: str, kind: type[Part]) -> Part:
+    return assemble(lambda array: map_array(folder, array), name, kind)
+
+
+def map_array(folder: Path, name: str) -> Array:
+    """Raises ValueError if the file is damaged. This takes a fifth of the time of np.load."""
+    with (folder / f"{name}.npy").open("rb") as file:
+        np.lib.format.read_magic(file)
+        shape, _, kind = np.lib.format.read_array_header_1_0(file)
+        start = file.tell()
+        # A copy-on-write map is shared between processes like a read-only one, but has the type of an
+        # ordinary array, so that numba compiles each kernel only once.
+        mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
+    # Each map keeps a file open, and a process may have few.
+    buffer = bytearray(mapped) if len(mapped) < SMALLEST_MAP else mapped
+    return np.frombuffer(buffer, kind, offset=start).reshape(shape)
+
+
+def assemble(array_named: Callable[[str], Array], name: str, kind: type[Part]) -> Part:
+    """Put a saved tuple together again."""
+    fields = [
+        assemble(array_named, path, hint) if hasattr(hint, "_fields") else array_named(path)
+        for path, hint in ((f"{name}.{field}", hint) for field, hint in _hints(kind).items())
+    ]
+    return kind(*fields)
+
+
+_hints = cache(get_type_hints)

@@ -1,0 +1,1 @@
+"""What is learnt from prose: the vocabulary, and vectors of words and articles."""

@@ -1,0 +1,48 @@
+"""Joining the written forms of a word under its lemma."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from relatedness.core.arrays.hashing import Interner
+from relatedness.core.arrays.kernels import Array, Ids, Keys
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.embeddings.vocabulary import Spellings
+from relatedness.core.storage.index import Index
+from relatedness.core.text.language import lemma
+
+MOST_FORMS, MOST_WORDS = 400_000, 200_000
+
+
+class Words(NamedTuple):
+    """Numbered most frequent first."""
+
+    of_form: Ids  # -1 for a form that is too rare to keep
+    lemmas: Strings
+    spellings: Spellings
+    inflected: Ids  # the forms that differ from their lemma, most frequent first
+
+
+def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up: int = MOST_FORMS) -> Words:
+    """The commonest forms are `looked_up` in the dictionary. Each of the others is its own lemma."""
+    alphabet = index.lexicon.alphabet
+    # Ties go by key, so that the result does not depend on how the dump was cut into parts.
+    common = np.lexsort((keys, -uses))[:MOST_FORMS]
+    found = [lemma(form, index.manifest.language) for form in forms.take(common[:looked_up]).texts()]
+    lemmas = Strings.joined([Strings.of(found), forms.take(common[looked_up:])])
+    lemma_keys = alphabet.folded(lemmas).hashes()
+    lemma_of_form, firsts = Interner().add(lemma_keys)
+    counts = np.bincount(lemma_of_form, uses[common]).astype(np.int64)
+    kept = np.argsort(-counts, kind="stable")[: min(MOST_WORDS, np.count_nonzero(counts))]
+    word_of_lemma, word_of_form = np.full(len(counts), -1, np.int32), np.full(forms.size, -1, np.int32)
+    word_of_lemma[kept] = np.arange(len(kept))
+    word_of_form[common] = word_of_lemma[lemma_of_form]
+
+    known, lemmas = np.flatnonzero(word_of_form >= 0), lemmas.take(firsts[kept])
+    # A word is found as it was written, as its lemma, or as that without accents.
+    spellings = Spellings.of(
+        np.concatenate([keys[known], lemma_keys[firsts[kept]], alphabet.strip_accents(lemmas).hashes()]),
+        np.concatenate([word_of_form[known], np.tile(np.arange(len(kept)), 2)]),
+    )
+    inflected = common[(lemma_keys != keys[common]) & (word_of_form[common] >= 0)]
+    return Words(word_of_form, lemmas, spellings, inflected.astype(np.int32))

@@ -1,0 +1,59 @@
+"""Linear algebra on all cores."""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Array, on_all_cores
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.vectors import Vectors
+
+Outcome = TypeVar("Outcome")
+BLOCK = 1024
+SPARE_DIRECTIONS, ROUNDS = 32, 5
+
+
+def in_blocks(work: Callable[[Array], Outcome], size: int) -> Iterator[Outcome]:
+    """`work(numbers)` for consecutive blocks of the numbers below `size`; once even if there are none."""
+    return on_all_cores(lambda at: work(np.arange(at, min(at + BLOCK, size))), range(0, max(size, 1), BLOCK))
+
+
+def vectors_in_blocks(directions: Callable[[Array], Array], size: int) -> Vectors:
+    """Only a block at a time is held as floats."""
+    return Vectors.stacked(list(in_blocks(lambda numbers: Vectors.of(directions(numbers)), size)))
+
+
+def product(matrix: Sparse, dense: Array) -> Array:
+    dense = np.ascontiguousarray(dense, np.float32)
+
+    def block(start: int) -> Array:
+        return matrix._replace(offsets=matrix.offsets[start : start + BLOCK + 1]).times_dense(dense)
+
+    return np.concatenate(list(on_all_cores(block, range(0, max(matrix.size, 1), BLOCK))))
+
+
+def randomised_svd(matrix: Sparse, width: int, count: int, skipped: int) -> tuple[Array, Array]:
+    """The first right singular vectors, as columns, and their singular values.
+
+    This is the randomised method of Halko, Martinsson and Tropp. The very first axes tell how frequent a
+    word is, rather than its subject, so `skipped` of them are left out unless the matrix has too few.
+    """
+    transposed = matrix.transposed(width)
+    images = np.random.default_rng(0).standard_normal(
+        (matrix.size, skipped + count + SPARE_DIRECTIONS), np.float32
+    )
+    for _ in range(ROUNDS):
+        spanning = product(transposed, images)
+        turn, lengths = _axes(spanning)
+        basis = spanning @ (turn / lengths)
+        images = product(matrix, basis)
+    turn, lengths = _axes(images)
+    kept = np.arange(len(lengths))[: skipped + count][-count:]
+    return basis @ turn[:, kept], lengths[kept]
+
+
+def _axes(tall: Array) -> tuple[Array, Array]:
+    squares, turn = np.linalg.eigh((tall.T @ tall).astype(np.float64))
+    kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]
+    return turn[:, kept].astype(np.float32), np.sqrt(squares[kept]).astype(np.float32)

@@ -1,0 +1,156 @@
+"""Both papers' experiments. Each gives JSON, in which None is a figure that is undefined."""
+
+import timeit
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Ids, Mask, Scores
+from relatedness.core.evaluation import scoring
+from relatedness.core.evaluation.analysis import curve
+from relatedness.core.evaluation.column import Column
+from relatedness.core.evaluation.correlation import filled, pearson, spearman
+from relatedness.core.evaluation.judgements import Judgements, Kind
+from relatedness.core.evaluation.papers.trials import run_trials
+from relatedness.core.graph.shortest_paths import NO_PATH, distances
+from relatedness.core.linking.lookup import Pairs, pin, pinned_title
+from relatedness.core.measures import MEASURES
+from relatedness.core.measures.paths import lengths
+from relatedness.core.storage.index import Index
+from relatedness.core.storage.progress import Report, silent
+from relatedness.core.wiki import Wiki
+
+Findings = dict[str, Any]
+
+SEED = 0
+SAMPLED_PATHS = 20_000
+TIMED_PAIRS = 50_000  # a smaller dataset is timed several times
+
+VECTORS = ("fwlvsm-out", "fwlvsm-in", "fwlvsm")
+BASELINES = ("fwlvsm", "wlvm", "wlm")
+SYSTEMS = ("aspl", "wikirelate", "visiting-probability", "wikiwalk", "esa", "lsa", "ensemble")
+TEXT_SYSTEMS = ("matching", "matching:ridge", "esa", "lsa", "overlap", "ensemble")
+
+
+def on_dataset(wiki: Wiki, judgements: Judgements, report: Report = silent) -> Findings:
+    if judgements.kind == Kind.TEXTS:
+        return _on_texts(wiki, judgements, report)
+    return _on_words(wiki, judgements, report)
+
+
+def path_lengths(index: Index, report: Report = silent) -> Findings:
+    """The shortest paths between random pairs of different articles. `counts[n]` of them have n links."""
+    articles, random = index.manifest.articles, np.random.default_rng(SEED)
+    sources = random.integers(articles, size=SAMPLED_PATHS if articles > 1 else 0, dtype=np.int32)
+    targets = (sources + random.integers(1, max(articles, 2), len(sources), np.int32)) % articles
+    found = np.empty(len(sources), np.int32)
+    for start in range(0, len(found), 1000):
+        report("Sampling shortest paths", start, len(found), "pairs")
+        batch = slice(start, start + 1000)
+        found[batch] = distances(index.graph, sources[batch], targets[batch])
+    reached = found[found != NO_PATH]
+    return {
+        "sampled": len(found),
+        "reachable": len(reached) / len(found) if len(found) else None,
+        "mean": float(reached.mean()) if len(reached) else None,
+        "counts": np.bincount(reached).tolist(),
+    }
+
+
+def with_articles(index: Index, judgements: Judgements) -> tuple[Mask, Ids, Ids]:
+    """The pairs whose two words are titles or redirects of articles, and those articles."""
+    items, sides = judgements.numbered()
+    queries = [judgements.query(item) for item in items]
+    a, b = index.look_up([query if pinned_title(query) else pin(query) for query in queries]).first[sides]
+    kept = (np.minimum(a, b) >= 0) & (np.maximum(a, b) < index.manifest.articles)
+    return kept, a[kept], b[kept]
+
+
+def _on_words(wiki: Wiki, judgements: Judgements, report: Report) -> Findings:
+    human, (kept, a, b) = judgements.human, with_articles(wiki.index, judgements)
+    columns = {
+        name: scoring.score(wiki, judgements, name, report)
+        for name in dict.fromkeys(VECTORS + BASELINES + SYSTEMS)
+    }
+    forward, backward = lengths(wiki.index, a, b), lengths(wiki.index, b, a)
+    return {
+        "measures": {name: _agreement(spearman, human, column, kept) for name, column in columns.items()},
+        "seconds": _seconds(wiki.index, judgements, report),
+        "curves": _curves(human, columns["fwlvsm"].values),
+        "ridge": _ridge(forward, backward, human[kept], report),
+        "directions_agree": _figure(spearman(forward, backward)),
+    }
+
+
+def _on_texts(wiki: Wiki, judgements: Judgements, report: Report) -> Findings:
+    human, every = judgements.human, np.ones(len(judgements), np.bool_)
+    columns = {name: scoring.score(wiki, judgements, name, report) for name in TEXT_SYSTEMS}
+    return {"measures": {name: _agreement(pearson, human, column, every) for name, column in columns.items()}}
+
+
+def _agreement(
+    correlate: Callable[[Scores, Scores], float], human: Scores, column: Column, kept: Mask
+) -> Findings:
+    """Over the kept pairs that have a score, and `overall`, where a pair without one gets the median."""
+    scored = ~np.isnan(column.values)
+    return {
+        "value": _figure(correlate(human[kept], column.values[kept])),
+        "pairs": int(scored[kept].sum()),
+        "overall": _figure(correlate(human, filled(column.values))),
+        "scored": int(scored.sum()),
+        "unavailable": column.unavailable,
+    }
+
+
+def _ridge(forward: Scores, backward: Scores, human: Scores, report: Report) -> Findings:
+    features = {
+        "fspl": [forward],
+        "bspl": [backward],
+        "aspl": [(forward + backward) / 2],
+        "both": [forward, backward],
+    }
+    trials = {name: run_trials(np.column_stack(each), human, SEED, report) for name, each in features.items()}
+    return {
+        name: {
+            "value": float(found.mean()) if len(found) else None,
+            "spread": float(found.std()) if len(found) else None,
+            "trials": len(found),
+            "pairs": len(human),
+        }
+        for name, found in trials.items()
+    }
+
+
+def _seconds(index: Index, judgements: Judgements, report: Report) -> dict[str, float]:
+    """The best of a few times. Looking the words up is the same work for every measure, and is left out."""
+    items, sides = judgements.numbered()
+    pairs = Pairs(index.look_up([judgements.query(item) for item in items]), *sides)
+    repeats, seconds = min(5, TIMED_PAIRS // len(pairs) + 1), {}
+    for name in BASELINES:
+        report(f"Timing {name}")
+        seconds[name] = min(
+            timeit.repeat(partial(MEASURES[name].score, index, pairs), repeat=repeats, number=1)
+        )
+    return seconds
+
+
+def _curves(human: Scores, roots: Scores) -> Findings | None:
+    """Sorted scores, the human ones stretched to [0, 1]. A gap is a curve's mean distance from theirs."""
+    scored = ~np.isnan(roots)
+    if scored.sum() < 2 or not np.ptp(human):
+        return None
+    human, roots = ((human - human.min()) / np.ptp(human))[scored], roots[scored]
+    curves: Findings = {"pairs": len(human), "human": {"points": curve(human)}}
+    for name, values in {"jaccard": roots**3, "root": roots}.items():
+        curves[name] = {
+            "points": curve(values),
+            "gap": float(np.abs(np.sort(values) - np.sort(human)).mean()),
+            "pearson": _figure(pearson(human, values)),
+        }
+    return curves
+
+
+def _figure(value: float) -> float | None:
+    return None if np.isnan(value) else value

@@ -1,0 +1,1 @@
+"""Terms, their names and their links: adjacency, shortest paths, overlaps and walks."""

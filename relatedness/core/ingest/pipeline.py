@@ -1,0 +1,149 @@
+"""The stages that turn dump files into a build: scan each part, resolve, derive, learn."""
+
+import hashlib
+import shutil
+import tempfile
+from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
+from pathlib import Path
+
+import numpy as np
+
+from relatedness.core import limits
+from relatedness.core.arrays import store
+from relatedness.core.arrays.kernels import Ids
+from relatedness.core.embeddings import learning
+from relatedness.core.errors import Refusal
+from relatedness.core.graph.adjacency import build_graph
+from relatedness.core.graph.lexicon import build_lexicon
+from relatedness.core.graph.prefixes import build_prefixes
+from relatedness.core.graph.record import REDIRECT, Record
+from relatedness.core.ingest.prose import Prose
+from relatedness.core.ingest.resolution.names import gather_names
+from relatedness.core.ingest.resolution.pages import Resolved, read_all_titles
+from relatedness.core.ingest.resolution.terms import (
+    choose_terms,
+    gather_categories,
+    gather_links,
+    number_texts,
+)
+from relatedness.core.ingest.scan import ScannedPart, scan_part
+from relatedness.core.ingest.site import Site
+from relatedness.core.storage.index import Index
+from relatedness.core.storage.manifest import Manifest
+from relatedness.core.storage.progress import Report, silent
+from relatedness.core.text.alphabet import alphabet
+
+__all__ = ["build", "check_space", "derive", "learn", "resolve", "scan_part"]
+
+# Bytes of disk for each byte of XML, at the peak: the scan, the arrays and PostgreSQL together.
+DISK_FOR_LINKS, DISK_WITH_WORDS = 0.8, 1.5
+UNPACKED_FOR_PACKED = 4
+
+
+def check_space(paths: Sequence[Path], folder: Path, links_only: bool, downloads: int = 0) -> None:
+    """`downloads` counts the packed bytes of further files, which have yet to be fetched."""
+    sizes = (path.stat().st_size * (1 if path.suffix == ".xml" else UNPACKED_FOR_PACKED) for path in paths)
+    xml_bytes = sum(sizes) + downloads * UNPACKED_FOR_PACKED
+    needed = downloads + xml_bytes * (DISK_FOR_LINKS if links_only else DISK_WITH_WORDS)
+    free = shutil.disk_usage(next(place for place in (folder, *folder.parents) if place.exists())).free
+    if needed > free:
+        raise Refusal(
+            f"There is not enough disk space: this ingest needs about {needed / limits.MB:,.0f} MB, "
+            f"and the data folder has {free / limits.MB:,.0f} MB free."
+        )
+
+
+def resolve(
+    scratch: Sequence[Path], folder: Path, name: str, build: str, report: Report = silent
+) -> Manifest:
+    """Join scanned parts into a `Record`, which is saved in `folder` as "record"."""
+    parts = [ScannedPart.read(part) for part in scratch]
+    site = _common_site(parts)
+    titles = read_all_titles([segment for part in parts for segment in part.segments], site, report)
+    terms = choose_terms(titles, report)
+    if not terms.articles:
+        raise Refusal("The dump holds no articles; use a pages-articles dump.")
+    folder.mkdir(parents=True, exist_ok=True)
+    # Each piece is saved and freed before the next, to keep the peak of memory low.
+    links, counts = gather_links(titles, terms, report)
+    store.save(folder, "record.links", links)
+    store.save(folder, "record.counts", counts)
+    link_count = int(np.count_nonzero(links.ids < terms.articles))
+    del links, counts
+    store.save(folder, "record.categories", gather_categories(titles, terms, report))
+    store.save(folder, "record.names", names := gather_names(titles, terms, site.alphabet, report))
+    if not parts[0].links_only:
+        text_of_title = number_texts(titles, terms)
+        for segment in titles.segments:
+            store.save(segment, "texts", text_of_title[store.load(segment, "resolved", Resolved).pages])
+    checksums = sorted({part.checksum for part in parts})
+    return Manifest(
+        name=name,
+        build=build,
+        sitename=site.sitename,
+        language=site.language,
+        capitalises=site.capitalises,
+        base=site.base,
+        articles=terms.articles,
+        wanted=terms.size - terms.articles,
+        redirects=int(np.count_nonzero(names.kinds == REDIRECT)),
+        links=link_count,
+        links_only=parts[0].links_only,
+        dump_date=max(part.last_edit for part in parts),
+        checksum=checksums[0]
+        if len(checksums) == 1
+        else hashlib.sha256("".join(checksums).encode()).hexdigest(),
+        built=datetime.now(UTC).isoformat(timespec="seconds"),
+    )
+
+
+def derive(folder: Path, manifest: Manifest, report: Report = silent) -> None:
+    """Build what queries read from the record alone."""
+    report("Indexing links")
+    build_graph(folder, store.load(folder, "record", Record).links, manifest.articles)
+    report("Indexing names")
+    names = store.load(folder, "record", Record).names
+    lexicon = build_lexicon(names, alphabet(manifest.language, manifest.capitalises))
+    store.save(folder, "lexicon", lexicon)
+    store.save(folder, "prefixes", build_prefixes(names, lexicon))
+
+
+def learn(scratch: Sequence[Path] | None, folder: Path, manifest: Manifest, report: Report = silent) -> None:
+    """Build the words, vectors and calibration. Without the scanned parts, only what links give."""
+
+    def prose() -> Iterator[tuple[Ids, Prose]]:
+        for part in map(ScannedPart.read, scratch or ()):
+            for segment in part.segments:
+                yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
+
+    learning.learn(Index(folder, manifest), prose if scratch and not manifest.links_only else None, report)
+
+
+def build(
+    paths: Sequence[Path], folder: Path, name: str, links_only: bool, report: Report = silent
+) -> Manifest:
+    """Every stage in turn, into a new folder."""
+    folder.mkdir(parents=True)
+    try:
+        with tempfile.TemporaryDirectory(dir=folder) as temporary:
+            scratch = [Path(temporary, str(number)) for number in range(len(paths))]
+            for path, part in zip(paths, scratch, strict=True):
+                scan_part(path, part, links_only, report)
+            manifest = resolve(scratch, folder, name, folder.name, report)
+            derive(folder, manifest, report)
+            learn(scratch, folder, manifest, report)
+    except BaseException:
+        shutil.rmtree(folder)
+        raise
+    return manifest
+
+
+def _common_site(parts: Sequence[ScannedPart]) -> Site:
+    if len({(part.site.base, part.site.language) for part in parts}) > 1:
+        raise Refusal("These files are dumps of different wikis; ingest each under its own name.")
+    if not any(part.segment_count for part in parts):
+        raise Refusal("The dump holds no pages.")
+    if not any(part.text_bytes for part in parts):
+        raise Refusal("The dump holds no page texts, so it is a stub dump; use a pages-articles dump.")
+    return parts[0].site

@@ -1,0 +1,105 @@
+"""What one chunk of a dump holds. Titles are not resolved yet, so chunks are scanned independently."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from relatedness.core.arrays.hashing import Interner
+from relatedness.core.arrays.kernels import Bytes, Ids, Keys, Mask
+from relatedness.core.arrays.strings import Strings, hash_spans
+from relatedness.core.ingest.hidden import without_hidden
+from relatedness.core.ingest.prose import Prose, read_prose
+from relatedness.core.ingest.site import CATEGORY, ELSEWHERE, MAIN, TEMPLATE, Site
+from relatedness.core.ingest.titles import Titles, decoded, read_titles
+from relatedness.core.ingest.wikitext import WrittenLinks, find_calls, find_links, start_as_redirects
+from relatedness.core.ingest.xml_parser import ExportedPages, read_pages
+
+# Behaviour switches are recorded as calls of these keys, since templates pass both on alike.
+DISAMBIG, HIDDENCAT = 1, 2
+SWITCHES = {"__DISAMBIG__": DISAMBIG, "__HIDDENCAT__": HIDDENCAT}
+
+
+class Pages(NamedTuple):
+    titles: Titles
+    redirects: Ids  # the pages that are redirects
+    redirect_targets: Titles
+    callers: Ids  # with `called`: which page calls which template
+    called: Keys
+
+
+class Links(NamedTuple):
+    """An anchor is a distinct (target, label). Each link is a page and an anchor."""
+
+    pages: Ids
+    anchors: Ids
+    targets: Titles
+    labels: Strings
+    label_keys: Keys
+
+
+class Segment(NamedTuple):
+    pages: Pages
+    links: Links
+    prose: Prose | None  # one text for each page
+    last_edit: str
+    text_bytes: int
+
+
+def scan_chunk(chunk: Bytes, site: Site, links_only: bool) -> Segment:
+    exported = read_pages(chunk)
+    titles = read_titles(exported.titles, site, prefixed=~exported.in_main_namespace)
+    titles.namespaces[
+        exported.states_namespace & ~exported.in_main_namespace & (titles.namespaces == MAIN)
+    ] = ELSEWHERE
+    is_redirect = exported.marked_as_redirect | start_as_redirects(exported.texts, ~exported.states_namespace)
+    texts = without_hidden(exported.texts, titles.namespaces == TEMPLATE)
+    written = find_links(texts)
+    redirects, redirect_targets = _redirects(exported, is_redirect, written, texts, site)
+    pages = Pages(titles, redirects, redirect_targets, *_calls(texts, site))
+
+    is_content = ~is_redirect & (titles.namespaces == MAIN)
+    sources = is_content | (~is_redirect & (titles.namespaces == CATEGORY))
+    links = _links(written.take(sources[written.pages]), texts, site)
+    prose = None if links_only else read_prose(_only(texts, is_content), site)
+    return Segment(pages, links, prose, exported.last_edit, len(texts.data))
+
+
+def _only(texts: Strings, kept: Mask) -> Strings:
+    return Strings.cut(texts.data, texts.offsets[:-1], np.where(kept, texts.offsets[1:], texts.offsets[:-1]))
+
+
+def _redirects(
+    exported: ExportedPages, is_redirect: Mask, written: WrittenLinks, texts: Strings, site: Site
+) -> tuple[Ids, Titles]:
+    """A redirect leads where the export says, or in older schemas to its first link."""
+    linking = is_redirect & (exported.redirects.lengths() == 0)
+    first_links = written.take((np.diff(written.pages, prepend=-1) > 0) & linking[written.pages])
+    is_stated = is_redirect.copy()
+    is_stated[first_links.pages] = False
+    pages = np.concatenate([np.flatnonzero(is_stated), first_links.pages]).astype(np.int32)
+    targets = Strings.joined([exported.redirects.take(is_stated), first_links.targets(texts)])
+    return pages, read_titles(targets, site)
+
+
+def _calls(texts: Strings, site: Site) -> tuple[Ids, Keys]:
+    pages, names = find_calls(texts)
+    name_ids, distinct = Interner().add(names.hashes())
+    callers, called = [pages], [read_titles(names.take(distinct), site, TEMPLATE).keys[name_ids]]
+    for switch, key in SWITCHES.items():
+        callers.append(np.flatnonzero(texts.contains(switch)))
+        called.append(np.full(len(callers[-1]), key, np.uint64))
+    return np.concatenate(callers).astype(np.int32), np.concatenate(called)
+
+
+def _links(written: WrittenLinks, texts: Strings, site: Site) -> Links:
+    anchors, distinct = Interner().add(hash_spans(texts.data, written.target_starts, written.trail_ends))
+    firsts = written.take(distinct)
+    typed = firsts.targets(texts)
+    targets = read_titles(typed, site)
+    # [[:Category:X]] points at a category; only [[Category:X]] puts a page in it.
+    kept = (targets.namespaces == MAIN) | ((targets.namespaces == CATEGORY) & ~typed.start_with(":"))
+    labels = site.alphabet.normalise_space(decoded(firsts.take(kept).labels(texts)))
+    renumbered = np.cumsum(kept, dtype=np.int32) - 1
+    used = kept[anchors]
+    pages = written.pages[used].astype(np.int32)
+    return Links(pages, renumbered[anchors[used]], targets.take(kept), labels, labels.hashes())

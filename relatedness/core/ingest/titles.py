@@ -1,0 +1,123 @@
+"""Turning what a link says into the title that it means, as MediaWiki does."""
+
+import html
+import re
+from functools import lru_cache
+from typing import NamedTuple
+from urllib.parse import unquote
+
+import numpy as np
+
+from relatedness.core.arrays.bytes import find_byte, literal, stands_at
+from relatedness.core.arrays.hashing import Interner, combined
+from relatedness.core.arrays.kernels import Array, Keys, Mask, Offsets, kernel
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.ingest.site import ELSEWHERE, MAIN, Site
+from relatedness.core.ingest.wikitext import NOT_IN_TITLES
+from relatedness.core.text.alphabet import Alphabet
+from relatedness.core.text.language import composed
+
+LONGEST_TITLE = 255
+ENTITY = re.compile(r"&#?\w{1,32};")
+HERE, ABOVE = literal("./"), literal("../")
+_unescape = lru_cache(maxsize=4096)(html.unescape)
+
+
+class Titles(NamedTuple):
+    """Names without their namespace prefixes. A title that is invalid has the namespace ELSEWHERE."""
+
+    names: Strings
+    namespaces: Array
+    keys: Keys
+
+    def take(self, chosen: Array) -> "Titles":
+        return Titles(self.names.take(chosen), self.namespaces[chosen], self.keys[chosen])
+
+
+def read_titles(written: Strings, site: Site, default: int = MAIN, prefixed: Mask | bool = True) -> Titles:
+    """The titles of link targets, template calls or pages. Only `prefixed` ones can name a namespace."""
+    written = decoded(written, percent_escapes=True)
+    starts, colons, ends = _parts(written)
+    with_colon = np.flatnonzero((colons < ends) & prefixed)
+    prefixes = Interner()
+    known, _ = prefixes.add(site.alphabet.folded(Strings.of(list(site.prefixes))).hashes())
+    leads_to = np.empty(prefixes.size, np.int8)
+    leads_to[known] = list(site.prefixes.values())
+    typed = Strings.cut(written.data, starts[with_colon], colons[with_colon])
+    found = prefixes.find(site.alphabet.folded(typed).hashes())
+    in_namespace = with_colon[found >= 0]
+
+    namespaces = np.full(written.size, default, np.int8)
+    namespaces[in_namespace] = leads_to[found[found >= 0]]
+    starts[in_namespace] = colons[in_namespace] + 1
+    names = site.alphabet.titled(Strings.cut(written.data, starts, ends))
+    namespaces[~_valid(names) | names.contains("\ufffd")] = ELSEWHERE
+    return Titles(names, namespaces, combined(names.hashes(), namespaces))
+
+
+def article_titles(written: Strings, alphabet: Alphabet) -> Strings:
+    """The titles that links mean, for looking them up among articles."""
+    written = decoded(written, percent_escapes=True)
+    starts, _, ends = _parts(written)
+    return alphabet.titled(Strings.cut(written.data, starts, ends))
+
+
+def decoded(strings: Strings, percent_escapes: bool = False) -> Strings:
+    """With HTML entities replaced. Few strings have any, so Python can do it."""
+    escaped = strings.contains(";") | (percent_escapes and strings.contains("%"))
+    if not escaped.any():
+        return strings
+    texts = strings.take(escaped).texts()
+    if percent_escapes:
+        texts = [unquote(text) for text in texts]
+    texts = [ENTITY.sub(lambda entity: _unescape(entity[0]), text) for text in texts]
+    order = np.arange(strings.size)
+    order[escaped] = strings.size + np.arange(len(texts))
+    return Strings.joined([strings, Strings.of([composed(text) for text in texts])]).take(order)
+
+
+@kernel
+def _parts(written: Strings) -> tuple[Offsets, Offsets, Offsets]:
+    """Where each title starts after a leading colon, has its next colon, and ends before a #fragment."""
+    data, offsets = written
+    size = len(offsets) - 1
+    starts, colons, ends = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
+    for index in range(size):
+        start, end = offsets[index], find_byte(data, ord("#"), offsets[index], offsets[index + 1])
+        while start < end and (data[start] == ord(" ") or data[start] == ord("_")):
+            start += 1
+        start += start < end and data[start] == ord(":")
+        starts[index], colons[index], ends[index] = start, find_byte(data, ord(":"), start, end), end
+    return starts, colons, ends
+
+
+@kernel
+def _valid(names: Strings) -> Mask:
+    data, offsets = names
+    valid = np.empty(len(offsets) - 1, np.bool_)
+    for index in range(len(valid)):
+        start, end = offsets[index], offsets[index + 1]
+        sound = 0 < end - start <= LONGEST_TITLE and data[start] != ord(":")
+        if sound and data[start] == ord("."):
+            sound = not (stands_at(data, start, end, HERE) or stands_at(data, start, end, ABOVE))
+        for at in range(np.uint64(start), np.uint64(end)):
+            sound &= not NOT_IN_TITLES[data[at]]
+        valid[index] = sound
+    return valid
+
+
+@kernel
+def lead_to_other_wikis(names: Strings) -> Mask:
+    """Whether each name looks like `De:Katze` or `Doi:10.1000/1`, rather than like `Alien: Covenant`.
+
+    A dump does not list its interwiki prefixes or namespace aliases, so this judges titles with no page.
+    """
+    data, offsets = names
+    found = np.zeros(len(offsets) - 1, np.bool_)
+    for index in range(len(found)):
+        start, end = offsets[index], offsets[index + 1]
+        colon = find_byte(data, ord(":"), start, end)
+        if colon < end and data[start] > ord("9") and find_byte(data, ord(" "), start, colon) == colon:
+            language_code = 2 <= colon - start <= 3 and data[start + 1] >= ord("a")
+            found[index] = language_code or colon + 1 == end or data[colon + 1] != ord(" ")
+    return found

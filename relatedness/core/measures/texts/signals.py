@@ -1,0 +1,76 @@
+"""The evidence that `ensemble` weighs for texts: how well words find partners, and how close subjects are.
+
+Without prose to learn from, only the same word is a partner, and subjects are compared by links.
+"""
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Ids, Scores, kernel
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.vectors import Vectors, cosines_to
+from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
+from relatedness.core.measures.neighbourhoods import neighbourhoods, overlap
+from relatedness.core.measures.scale import Signals
+from relatedness.core.measures.texts.bags import known_words
+from relatedness.core.storage.index import Index
+
+SIGNALS = {
+    "partners": "Words of each text have the same or a related word in the other.",
+    "subjects": "The two texts as wholes are about similar things.",
+}
+MOST_WORDS = 1_000
+SUBJECT, SUBJECT_BY_LINKS = 0.3, 0.5
+TERMS_OF_WORD, MOST_SEEDS = 4, 64
+MINOR_WORD = 0.5  # of the mean weight in its text
+
+
+def weigh(index: Index, bags: Sparse, a: Ids, b: Ids) -> Signals:
+    """The parts add up to at most 1."""
+    bags = bags.top_k(MOST_WORDS).normalised(1)
+    known = known_words(index, bags)
+    by_links = index.manifest.links_only or not len(vocabulary_of(index).rarities)
+    compare, weight = (_by_links, SUBJECT_BY_LINKS) if by_links else (_by_vectors, SUBJECT)
+    partners, subjects = compare(index, bags, known, a, b)
+    # Of a text that is mostly unknown words, the few others do not tell the subject.
+    understood = known.totals()[a] * known.totals()[b]
+    return {"partners": (1 - weight) * partners, "subjects": weight * understood * subjects}
+
+
+def _by_vectors(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tuple[Scores, Scores]:
+    words, latent = embeddings_of(index).words, embeddings_of(index).latent
+    vectors = words.take(bags.ids.clip(max=len(words.scales) - 1))
+    vectors.scales[bags.ids >= len(words.scales)] = 0
+    subjects = np.mean([Vectors.of(each.sums(known)).cosines(a, b) for each in (words, latent)], axis=0)
+    return _alignments(bags, vectors, a, b), np.maximum(subjects, 0) ** 2
+
+
+def _by_links(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tuple[Scores, Scores]:
+    # Even a faint seed shows in a neighbourhood, and "the" would lead every text to the same articles.
+    known = known.where(known.weights * bags.lengths()[known.owners()] >= MINOR_WORD)
+    terms = vocabulary_of(index).postings.take(known.ids, TERMS_OF_WORD).normalised(1)
+    seeds = terms.combined(known).top_k(MOST_SEEDS).normalised(1)
+    return overlap(bags, a, b), overlap(neighbourhoods(index, seeds), a, b)
+
+
+@kernel
+def _alignments(bags: Sparse, vectors: Vectors, a: Ids, b: Ids) -> Scores:
+    """The weighted mean, over the words of both texts, of the squared cosine to the closest in the other.
+
+    `vectors` lies beside the bags' words.
+    """
+    (offsets, words, weights), (codes, scales) = bags, vectors
+    found = np.empty(len(a))
+    for pair in range(len(a)):
+        start, end = offsets[b[pair]], offsets[b[pair] + 1]
+        partners, closest = Vectors(codes[start:end], scales[start:end]), np.zeros(end - start)
+        forward = backward = 0.0
+        for here in range(offsets[a[pair]], offsets[a[pair] + 1]):
+            best = 0.0
+            for place, cosine in enumerate(cosines_to(partners, codes[here], scales[here])):
+                match = 1.0 if words[here] == words[start + place] else cosine
+                best, closest[place] = max(best, match), max(closest[place], match)
+            forward += weights[here] * best**2
+        for place in range(end - start):
+            backward += weights[start + place] * closest[place] ** 2
+        found[pair] = (forward + backward) / 2
+    return found

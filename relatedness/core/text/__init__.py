@@ -1,0 +1,1 @@
+"""Normalising, tokenising and lemmas, for dumps and queries alike."""

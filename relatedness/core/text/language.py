@@ -1,0 +1,104 @@
+"""Words, lemmas and stop words, in the language of a wiki.
+
+simplemma and stopwordsiso are imported on first use: most queries name titles, and need neither.
+"""
+
+import unicodedata
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import regex
+
+from relatedness.core.config import home
+
+# Wikimedia's codes that the libraries know by another.
+_ISO_CODES = {"simple": "en", "nb": "no", "zh-classical": "zh", "zh-yue": "zh"}
+_DICTIONARY_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs"}
+
+# These scripts put no space between words, so each character is a token, and titles join them.
+_SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
+_LETTER = rf"[[\p{{L}}\p{{N}}]--{_SPACELESS}]"
+_TOKEN = regex.compile(
+    rf"[{_SPACELESS}&&[\p{{L}}\p{{N}}]]\p{{M}}*|{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d]*", regex.VERSION1
+)
+# Short pieces, because normalising takes quadratic time in a row of combining marks.
+_PIECE = regex.compile(r".{1,500}[^\x00-\x7f]{0,500}", regex.DOTALL)
+_PLAIN_WORD = regex.compile(r"[\p{L}\p{M}\u200c'’-]{1,60}")
+
+
+def composed(text: str) -> str:
+    """With accents joined to their letters, as a wiki writes them."""
+    return text if text.isascii() else _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
+
+
+class Token(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+
+def tokens(text: str) -> list[Token]:
+    """The runs of letters and digits in a text, with their places.
+
+    >>> [token.text for token in tokens("Zürich's 2 well-known 東京")]
+    ['Zürich', 's', '2', 'well', 'known', '東', '京']
+    """
+    return [Token(found[0], *found.span()) for found in _TOKEN.finditer(text)]
+
+
+@lru_cache(maxsize=1 << 16)
+def lemma(word: str, language: str) -> str:
+    """The dictionary form of one word, in lower case; the word itself where the language has no dictionary.
+
+    >>> lemma("Mice", "simple"), lemma("Chevaux", "fr"), lemma("Cjasis", "fur")
+    ('mouse', 'cheval', 'cjasis')
+    """
+    word = composed(word).lower()
+    if not _PLAIN_WORD.fullmatch(word):
+        return word
+    return _lemmatiser(language)(word).lower()
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    """The lower-case words that say little about a text's subject; none for a language with no list.
+
+    >>> "the" in stop_words("simple"), len(stop_words("fur"))
+    (True, 0)
+    """
+    import stopwordsiso
+
+    return frozenset(stopwordsiso.stopwords(_iso_code(language)))
+
+
+def content_lemmas(text: str, language: str) -> list[str]:
+    """The lemmas of a text's words, without its stop words.
+
+    >>> content_lemmas("The mice were hiding.", "en")
+    ['mouse', 'hide']
+    """
+    stop = stop_words(language)
+    return [lemma(word, language) for word in _TOKEN.findall(text) if word.lower() not in stop]
+
+
+def _iso_code(language: str) -> str:
+    language = language.lower()
+    return _ISO_CODES.get(language) or language.partition("-")[0]
+
+
+@cache
+def _lemmatiser(language: str) -> Callable[[str], str]:
+    from simplemma import Lemmatizer, __version__
+    from simplemma.strategies import DefaultStrategy
+    from simplemma.strategies.dictionaries import TrieDictionaryFactory
+    from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+
+    code = _iso_code(language)
+    code = _DICTIONARY_CODES.get(code, code)
+    if code not in SUPPORTED_LANGUAGES:
+        return lambda word: word
+    # Unpacking a dictionary takes up to a second; the trie that is kept of it opens at once.
+    tries = TrieDictionaryFactory(disk_cache_dir=str(home() / "lemmas" / __version__))
+    lemmatizer = Lemmatizer(0, lemmatization_strategy=DefaultStrategy(dictionary_factory=tries))
+    return lambda word: lemmatizer.lemmatize(word, code)

@@ -1,0 +1,107 @@
+"""What the shell prints with --json and the REST API returns. An unknown score is None."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from relatedness.core.linking.lookup import pin
+from relatedness.core.measures import DEFAULT, or_default
+from relatedness.core.measures.routes import Paths
+from relatedness.core.measures.texts.ensemble import contributions
+from relatedness.core.wiki import Wiki
+
+Scores = dict[str, float | None]
+
+
+@dataclass
+class ScoredPair:
+    a: str
+    b: str
+    scores: Scores
+
+
+@dataclass
+class RelatedTerm:
+    title: str
+    score: float
+    scores: Scores
+    reranked: bool  # the measure has no search of its own, and ranks what others found
+
+
+@dataclass
+class Matrix:
+    measure: str
+    terms: list[str]
+    scores: list[list[float | None]]
+
+
+@dataclass
+class ShortestPaths:
+    forward: list[str] | None
+    backward: list[str] | None
+    details: Paths
+
+
+@dataclass
+class TextScores:
+    scores: Scores
+    signals: dict[str, float]  # the parts of `ensemble`, if that was asked for and has a score
+
+
+@dataclass
+class TextTopic:
+    title: str
+    has_article: bool
+    confidence: float
+    spans: list[tuple[int, int]]
+    phrases: list[str]
+
+
+def batch(wiki: Wiki, pairs: Sequence[tuple[str, str]], measures: Sequence[str]) -> list[ScoredPair]:
+    names = or_default(measures)
+    rows = _listed(np.column_stack([wiki.score(pairs, name) for name in names]))
+    return [
+        ScoredPair(a, b, dict(zip(names, row, strict=True))) for (a, b), row in zip(pairs, rows, strict=True)
+    ]
+
+
+def related(wiki: Wiki, term: str, measures: Sequence[str], top: int) -> list[RelatedTerm]:
+    """Ranked by the first measure."""
+    first, *others = or_default(measures)
+    best, reranked = wiki.related(term, first, top), not wiki.measures[first].candidates
+    found = [RelatedTerm(title, score, {first: score}, reranked) for title, score in best]
+    if others:
+        for each, pair in zip(
+            found, batch(wiki, [(term, pin(each.title)) for each in found], others), strict=True
+        ):
+            each.scores |= pair.scores
+    return found
+
+
+def matrix(wiki: Wiki, terms: list[str], measure: str) -> Matrix:
+    return Matrix(measure, terms, _listed(wiki.matrix(terms, measure)))
+
+
+def paths(wiki: Wiki, a: str, b: str, limit: int) -> ShortestPaths:
+    found = wiki.paths(a, b, limit)
+    forward, backward = (route.paths[0] if route else None for route in (found.forward, found.backward))
+    return ShortestPaths(forward, backward, found)
+
+
+def texts(wiki: Wiki, a: str, b: str, measures: Sequence[str]) -> TextScores:
+    names = or_default(measures)
+    scores = dict(zip(names, _listed([wiki.compare_texts(a, b, name) for name in names]), strict=True))
+    return TextScores(scores, contributions(wiki.index, a, b, scores.get(DEFAULT)))
+
+
+def topics(wiki: Wiki, text: str) -> list[TextTopic]:
+    return [TextTopic(**topic.as_json()) for topic in wiki.topics(text)]
+
+
+def _listed(scores: ArrayLike) -> list:
+    values = np.asarray(scores, float)
+    cells = values.astype(object)
+    cells[np.isnan(values)] = None
+    return cells.tolist()

@@ -1,0 +1,39 @@
+"""Compiling the kernels during set-up, so that no request waits for the compiler."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from relatedness.core.evaluation import bootstrap
+from relatedness.core.ingest import pipeline
+from relatedness.core.ingest.writer import export
+from relatedness.core.storage.index import Index
+from relatedness.core.wiki import Wiki
+
+WORDS = ["cat", "dog", "tiger", "mouse", "milk", "cheese", "bread", "road"]
+
+
+def warm_up() -> None:
+    """Build a tiny wiki of each kind, and ask it everything."""
+    text = " ".join(f"[[{word}]] {word}s," for word in WORDS) + " [[Category:Things]]"
+    with tempfile.TemporaryDirectory() as temporary:
+        dump = Path(temporary, "dump.xml")
+        dump.write_bytes(b"".join(export((word, text[skip * 20 :]) for skip, word in enumerate(WORDS))))
+        for links_only in (True, False):
+            folder = Path(temporary, str(links_only))
+            exercise(Wiki(Index(folder, pipeline.build([dump], folder, "warm-up", links_only))))
+    bootstrap.resample(np.arange(3.0), [np.arange(3.0)])
+
+
+def exercise(wiki: Wiki) -> None:
+    """Load every kernel that queries use, by asking about two of a wiki's least linked articles."""
+    a, b = (wiki.index.title(max(wiki.manifest.articles - back, 0)) for back in (1, 2))
+    for measure in wiki.measures:
+        wiki.score([(a, b), (f"[[{a}]]", "unknowns")], measure)
+        wiki.related(a, measure, top=1)
+    for measure in wiki.text_measures:
+        wiki.compare_texts(f"{a} {b}", b, measure)
+    wiki.topics(f"{a} {b}")
+    wiki.paths(a, b)
+    wiki.complete(a)

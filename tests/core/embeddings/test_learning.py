@@ -1,0 +1,169 @@
+import numpy as np
+import pytest
+
+from relatedness.core.arrays.ragged import Ragged
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.embeddings import corpus, lemmas, names, ppmi
+from relatedness.core.embeddings.affixes import find_affixes
+from relatedness.core.embeddings.svd import randomised_svd
+from relatedness.core.embeddings.vocabulary import as_lemmas, embeddings_of, find_words, vocabulary_of
+from relatedness.core.text.tokens import NAMED, OPENS, PLAIN
+from tests.wikis import TINY, write_dump
+
+PAIRS = [("cat", "dog"), ("jaguar", "car"), ("wild", "stripes"), ("jungle", "white milk")]
+
+
+def words(wiki, *forms):
+    return as_lemmas(wiki.index, find_words(wiki.index, [forms])).ids.tolist()
+
+
+def test_inflections_and_cases_have_one_lemma(tiny):
+    hunt, hunts, shouted, unknown = words(tiny, "hunt", "hunts", "HUNTED", "zebra")
+    assert hunt == hunts == shouted >= 0
+    assert unknown == -1
+
+
+@pytest.fixture(scope="module")
+def armoury(build_wiki):
+    pages = {f"Body {n}": "An arm has an elbow, a wrist and muscle." for n in range(20)}
+    pages |= {f"War {n}": "Soldiers carry arms, such as a rifle or cannon." for n in range(20)}
+    return build_wiki(TINY | pages, links_only=False)
+
+
+@pytest.mark.parametrize("measure", ["ensemble", "vectors"])
+def test_an_inflection_means_what_it_is_used_for(armoury, measure):
+    (rifle, elbow), (_, arm_and_elbow) = armoury.score(
+        [(word, other) for word in ("ARMS", "arm") for other in ("rifle", "elbow")], measure
+    ).reshape(2, 2)
+    assert rifle > elbow < arm_and_elbow
+
+
+def test_an_inflection_keeps_its_meaning_in_a_text(armoury):
+    assert armoury.compare_texts("arms", "a wrist") < armoury.compare_texts("arm", "a wrist")
+    assert armoury.compare_texts("soldiers' arms, arms", "arm, soldier, arms") == 1
+
+
+@pytest.mark.parametrize("measure", ["esa", "lsa"])
+def test_the_published_measures_see_only_lemmas(armoury, measure):
+    assert len(set(armoury.score([("arms", "elbow"), ("arm", "elbow")], measure))) == 1
+    assert len(set(armoury.score_texts([("arms", "elbow"), ("arm", "elbow")], measure))) == 1
+
+
+def test_accents_may_be_left_out(tiny):
+    assert words(tiny, "CAFE") == words(tiny, "café") != [-1]
+
+
+def test_markup_is_no_word(tiny):
+    assert words(tiny, "Category", "Felines", "redirect") == [-1, -1, -1]
+
+
+def test_a_links_only_wiki_knows_the_words_of_its_names(build_wiki):
+    wiki = build_wiki(TINY)
+    cars, stripes = words(wiki, "cars", "stripes")
+    assert set(wiki.index.titles(vocabulary_of(wiki.index).postings.take(np.array([cars])).ids)) == {
+        "Car",
+        "Jaguar Cars",
+    }
+    assert stripes == -1
+
+
+def test_a_description_favours_rare_and_early_words(tiny):
+    hermit = tiny.index.look_up(["Hermit"]).first
+    assert embeddings_of(tiny.index).descriptions.take(hermit).ids[:2].tolist() == words(
+        tiny, "hermit", "alone"
+    )
+
+
+def test_a_description_has_the_words_of_its_categories_and_more_of_a_small_one(build_wiki):
+    pages = {f"Person {n}": "Poets or writers. [[Category:Writers]]" for n in range(20)}
+    wiki = build_wiki(pages | {"Ada": "[[Category:Writers]] [[Category:Poets]]"}, links_only=False)
+    ada = embeddings_of(wiki.index).descriptions.take(wiki.index.look_up(["Ada"]).first)
+    assert ada.ids.tolist() == words(wiki, "poet", "writer")
+
+
+def test_a_list_shows_which_words_go_together_and_adds_no_word_or_concept(tiny, build_wiki):
+    wiki = build_wiki(TINY | {"List of things": "Stripes, coffee and zebras. " * 5}, links_only=False)
+    pair = [("stripes", "coffee")]
+    assert wiki.score(pair, "vectors") > tiny.score(pair, "vectors") + 0.1
+    assert wiki.score(pair, "esa") == tiny.score(pair, "esa")
+    assert words(wiki, "zebras") == [-1]
+
+
+def test_a_dump_in_parts_gives_the_same_scores(tiny, ingested, tmp_path):
+    pages = list(TINY.items())
+    parts = [write_dump(tmp_path / f"{n}.xml", dict(part)) for n, part in enumerate([pages[7:], pages[:9]])]
+    again = ingested(*parts, links_only=False)
+    for measure in ("ensemble", "vectors", "esa", "lsa"):
+        assert np.array_equal(again.score(PAIRS, measure), tiny.score(PAIRS, measure))
+
+
+def test_a_wiki_beyond_the_caps_still_gives_every_article_a_vector(build_wiki, monkeypatch):
+    monkeypatch.setattr(corpus, "MOST_TOKENS", 120)
+    monkeypatch.setattr(corpus, "SHORTEST_OPENING", 12)
+    monkeypatch.setattr(lemmas, "MOST_WORDS", 30)
+    wiki = build_wiki(TINY, links_only=False)
+    vocabulary = vocabulary_of(wiki.index)
+    assert vocabulary.spellings.words.max() == 29
+    assert vocabulary.postings.ids.max() == 9
+    assert embeddings_of(wiki.index).articles.scales.all()
+
+
+@pytest.mark.parametrize("links_only", [True, False])
+@pytest.mark.parametrize("pages", [{"A": "{{empty}}"}, {"A": "one"}, {"!": "?", "?": "[[!]]"}])
+def test_a_wiki_with_next_to_nothing_builds(build_wiki, pages, links_only):
+    wiki, title = build_wiki(pages, links_only=links_only), next(iter(pages))
+    assert wiki.score([(title, title)]).tolist() == [1]
+    assert np.isnan(wiki.compare_texts("unknown", title))
+
+
+def test_neighbours_are_counted_as_in_plain_python():
+    random = np.random.default_rng(0)
+    text, offsets = random.integers(12, size=300, dtype=np.int32), np.array([0, 1, 1, 120, 300])
+    shares, common = random.choice(np.float32([0.25, 0.5, 1]), 12), 9
+    stands, expected = random.choice(np.uint8([PLAIN, OPENS, NAMED]), 300), np.zeros((12, 12))
+    for article in np.split(np.arange(300), offsets[1:-1]):
+        for place in article:
+            for side in (article[article < place][::-1], article[article > place]):
+                distance = 1
+                for at in side:
+                    if distance > ppmi.WINDOW:
+                        break
+                    distance += ppmi.NEW_SENTENCE * (stands[at + (at < place)] == OPENS)
+                    weight = ppmi.NAMED_WORD ** (stands[place] == NAMED)
+                    weight *= ppmi.NAMED_NEIGHBOUR ** (stands[at] == NAMED)
+                    expected[text[place], text[at]] += weight * shares[text[at]] / distance
+                    distance += shares[text[at]]
+    places = Ragged.packed(*ppmi._occurrences(text, np.zeros(300, np.uint16), 12, np.bincount(text), 1000))
+    found = Sparse(*ppmi._neighbours(text, stands, offsets, places, shares, np.arange(12), common))
+    assert np.allclose(found.times_dense(np.eye(common, dtype=np.float32)), expected[:, :common], rtol=1e-5)
+
+
+def test_a_frequent_word_is_sampled_at_even_steps_and_an_inflection_also_counts_as_its_lemma():
+    text, inflected = np.int32([0, 0, 1, 0, 0, 0, 0]), np.uint16([1, 0, 0, 0, 1, 0, 0])
+    offsets, places = ppmi._occurrences(text, inflected, 2, np.array([6, 1, 2]), 3)
+    assert (offsets.tolist(), places.tolist()) == ([0, 3, 4, 6], [1, 4, 6, 2, 0, 4])
+
+
+def test_randomised_svd_are_those_of_an_exact_svd():
+    random = np.random.default_rng(0)
+    full = random.random((80, 5)) @ random.random((5, 60))
+    matrix = Sparse.of_lengths(np.full(80, 60), np.tile(np.arange(60), 80), full.ravel())
+    axes, lengths = randomised_svd(matrix, 60, count=20, skipped=1)
+    _, expected_lengths, expected_axes = np.linalg.svd(full)
+    assert np.allclose(lengths, expected_lengths[:5], rtol=1e-3)
+    assert np.allclose(np.abs(expected_axes[:5] @ axes), np.eye(5), atol=0.01)
+    assert np.allclose(randomised_svd(matrix, 60, count=2, skipped=1)[1], expected_lengths[1:3], rtol=1e-3)
+
+
+def test_affixes_are_found_in_any_language():
+    stems = [f"{letter}alm" for letter in "bcdfghjklm"]
+    affixes = find_affixes(Strings.of([form for s in stems for form in (s, f"{s}heit", f"un{s}", f"{s}e")]))
+    assert affixes.bases(["unschön", "schönheit", "schöne"]) == [["schön"], ["schön", "schöne"], []]
+
+
+def test_names_beyond_the_caps_are_found_as_written(build_wiki, monkeypatch):
+    monkeypatch.setattr(names, "MOST_LEMMAS", 1)
+    monkeypatch.setattr(lemmas, "MOST_WORDS", 2)
+    wiki = build_wiki(dict.fromkeys(["Mice", "Mice (film)", "Blind mice", "Geese", "Geese (band)"], "Text."))
+    assert words(wiki, "mouse", "mice", "geese", "goose", "film") == [0, 0, 1, -1, -1]

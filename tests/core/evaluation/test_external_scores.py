@@ -1,0 +1,41 @@
+import numpy as np
+import pytest
+
+from relatedness.core.errors import Refusal
+from relatedness.core.evaluation.external_scores import read_scores
+from relatedness.core.evaluation.judgements import Judgements
+
+NAN = np.nan
+DATASET = Judgements(
+    ["cat", "bank", "money", "cat"], ["dog", "money", "bank", "dog"], np.array([7.0, 8, 9, 6])
+)
+
+
+@pytest.mark.parametrize(
+    ("file", "expected"),
+    [
+        ("cat,dog,.1\nbank,money,.2\nmoney,bank,.3\ncat,dog,.4", [0.1, 0.2, 0.3, 0.4]),
+        ("w1\tw2\tcosine\nsun\tmoon\t0.9\nDog\tCat\t-0.5", [-0.5, NAN, NAN, -0.5]),
+        ("cat,dog,0.5\nbank,money,nan\nsun,moon,0.1", [0.5, NAN, NAN, 0.5]),
+        ("cosine\n0.1\nNA\n0,3\n4e-1\n\n", [0.1, NAN, 0.3, 0.4]),
+        ("1\ninf\n3\n\n", [1, NAN, 3, NAN]),
+    ],
+)
+def test_scores_are_lined_up_with_the_dataset(file, expected):
+    np.testing.assert_array_equal(read_scores(file.encode(), DATASET), expected)
+
+
+def test_the_human_column_is_not_taken_for_the_systems():
+    file = b"a,b,human,mine\ncat,dog,7,.1\nbank,money,8,.2\nmoney,bank,9,.3\ncat,dog,6,.4"
+    with pytest.raises(Refusal, match="name"):
+        read_scores(file, DATASET)
+    assert read_scores(file, DATASET, "mine").tolist() == [0.1, 0.2, 0.3, 0.4]
+
+
+@pytest.mark.parametrize(
+    ("file", "words"),
+    [("1\n2\n3", "has 3 scores, and the dataset has 4"), ("sun,moon,1\nsea,sky,2", "None of the pairs")],
+)
+def test_scores_for_other_pairs_are_refused(file, words):
+    with pytest.raises(Refusal, match=words):
+        read_scores(file.encode(), DATASET)
