@@ -1,9 +1,9 @@
 """all-MiniLM-L6-v2 on ONNX Runtime: the small transformer that the benchmarks compare with."""
 
+import os
 from collections.abc import Sequence
 
 import numpy as np
-import onnxruntime
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer, Truncation
 
@@ -18,6 +18,9 @@ BATCH = 128
 
 class MiniLM:
     def __init__(self) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+        import onnxruntime
+
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = CORES
         self.session = onnxruntime.InferenceSession(hf_hub_download(MODEL, "onnx/model.onnx"), options)
