@@ -24,7 +24,7 @@ from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.ingest import pipeline
 from relatedness.core.measures import ensemble, neighbourhoods, readings, signals
-from relatedness.core.measures.texts import signals as text_signals
+from relatedness.core.measures import text_ensemble as text_signals
 from relatedness.core.storage.index import Index
 from relatedness.core.wiki import Wiki
 

@@ -9,7 +9,7 @@ from tokenizers import Tokenizer, Truncation
 
 from relatedness.core.arrays.kernels import CORES, Array, Scores
 from relatedness.core.arrays.vectors import unit
-from relatedness.core.measures.texts.measure import distinct
+from relatedness.core.measures.measure import distinct
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MOST_TOKENS = 256

@@ -8,8 +8,8 @@ from numpy.typing import ArrayLike
 
 from relatedness.core.linking.lookup import pin
 from relatedness.core.measures import DEFAULT, or_default
-from relatedness.core.measures.routes import Paths
-from relatedness.core.measures.texts.ensemble import contributions
+from relatedness.core.measures.text_ensemble import contributions
+from relatedness.core.results import Paths
 from relatedness.core.wiki import Wiki
 
 Scores = dict[str, float | None]

@@ -10,9 +10,8 @@ import relatedness
 from relatedness import schemas
 from relatedness.api.common import Measures, WikiName, responses
 from relatedness.core import limits
-from relatedness.core.linking.terms import Sense
 from relatedness.core.measures import DEFAULT
-from relatedness.core.measures.comparison import Comparison
+from relatedness.core.results import Comparison, Sense
 from relatedness.core.storage import library
 from relatedness.throttle import check_rate, rate_limited
 

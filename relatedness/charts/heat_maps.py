@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 
 from relatedness.charts.clusters import cluster
 from relatedness.charts.theme import AMBER, figure, plain
-from relatedness.core.measures.texts.matching import Match
+from relatedness.core.measures.matching import Match
 
 LABEL_CHARACTERS = 24
 

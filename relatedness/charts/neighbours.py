@@ -8,7 +8,7 @@ import numpy as np
 
 from relatedness.charts.clusters import cluster
 from relatedness.charts.theme import SERIES
-from relatedness.core.measures.related import Related
+from relatedness.core.results import Related
 
 GROUPS = 5
 

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from relatedness.charts.theme import AMBER, GREY, TEAL, figure
 from relatedness.core.evaluation.papers.experiments import BASELINES, Findings
 from relatedness.core.evaluation.papers.tables import PUBLISHED_MEAN_PATH
-from relatedness.core.measures import MEASURES
+from relatedness.core.measures import measure_named
 
 HEIGHT = 260
 
@@ -14,7 +14,7 @@ HEIGHT = 260
 def times(seconds: Findings) -> go.Figure:
     milliseconds = [1000 * seconds[name] for name in BASELINES]
     bars = go.Bar(
-        x=[MEASURES[name].title for name in BASELINES],
+        x=[measure_named(name).title for name in BASELINES],
         y=milliseconds,
         texttemplate="%{y:,.2f}",
         hovertemplate="%{x}: %{y:,.2f} ms<extra></extra>",

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import chain
-from typing import TypeVar
 
 import numpy as np
 
@@ -13,19 +12,15 @@ from relatedness.core.graph.adjacency import Direction
 from relatedness.core.graph.overlaps import shared_ids
 from relatedness.core.linking import completion
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.linking.terms import Description, Sense, SomeTerms, Term, describe, senses_of, terms_of
+from relatedness.core.linking.terms import describe, paths_between, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import Topic, find_topics
-from relatedness.core.measures import DEFAULT, MEASURES, measure_named, or_default
-from relatedness.core.measures.comparison import SUGGESTIONS, Comparison, compare
-from relatedness.core.measures.measure import Measure, Named, Scored, why_unavailable
-from relatedness.core.measures.related import Related, most_related
-from relatedness.core.measures.routes import Paths, paths_between
-from relatedness.core.measures.texts import TEXT_MEASURES, text_measure
-from relatedness.core.measures.texts.ensemble import contributions
-from relatedness.core.measures.texts.measure import TextMeasure
+from relatedness.core.measures import DEFAULT, measure_named, measures_of, or_default
+from relatedness.core.measures.comparison import SUGGESTIONS, compare
+from relatedness.core.measures.measure import Kind, Measure, Scored, distinct, why_unavailable
+from relatedness.core.measures.related import most_related
+from relatedness.core.measures.text_ensemble import contributions
+from relatedness.core.results import Comparison, Description, Paths, Related, Sense, SomeTerms, Term
 from relatedness.core.storage.index import Index
-
-AnyMeasure = TypeVar("AnyMeasure", bound=Named)
 
 
 class Wiki:
@@ -42,11 +37,11 @@ class Wiki:
     @property
     def measures(self) -> dict[str, Measure]:
         """Those that this wiki has the data for."""
-        return {name: each for name, each in MEASURES.items() if not why_unavailable(self.index, each)}
+        return self._offered("terms")
 
     @property
-    def text_measures(self) -> dict[str, TextMeasure]:
-        return {name: each for name, each in TEXT_MEASURES.items() if not why_unavailable(self.index, each)}
+    def text_measures(self) -> dict[str, Measure]:
+        return self._offered("texts")
 
     def score(self, pairs: Iterable[Sequence[str]], measure: str = DEFAULT) -> Scores:
         """A score from 0 to 1 for each pair of terms, or NaN where one is unknown."""
@@ -54,13 +49,8 @@ class Wiki:
 
     def score_with_senses(self, pairs: Iterable[Sequence[str]], measure: str = DEFAULT) -> Scored:
         chosen = self._available(measure_named(measure))
-        texts = _sides(pairs)
-        numbers = dict.fromkeys(texts, 0)
-        numbers.update(zip(numbers, range(len(numbers)), strict=True))
-        sides = np.fromiter(map(numbers.__getitem__, texts), np.int32, len(texts))
-        return chosen.score(
-            self.index, Pairs(self._look_up(list(numbers)), sides[::2].copy(), sides[1::2].copy())
-        )
+        texts, a, b = distinct(_listed(pairs))
+        return chosen.score(self.index, Pairs(self._look_up(texts), a, b))
 
     def matrix(self, terms: Sequence[str], measure: str = DEFAULT) -> Scores:
         """The score of every term with every other; a directed measure goes from row to column."""
@@ -96,7 +86,7 @@ class Wiki:
     def shared_links(self, a: str, b: str, direction: Direction = "mixed", limit: int = 20) -> SomeTerms:
         """The articles in both link vectors. The least linked, which tell the most, come first."""
         shared = shared_ids(self.index.graph.towards(direction), self._first(a), self._first(b))
-        return SomeTerms.of(self.index, shared[::-1], limit)
+        return some_terms(self.index, shared[::-1], limit)
 
     def senses(self, term: str) -> list[Sense]:
         """What a text may mean, likeliest first."""
@@ -117,9 +107,13 @@ class Wiki:
 
     def score_texts(self, pairs: Iterable[Sequence[str]], measure: str = DEFAULT) -> Scores:
         """A score for each pair of texts, or NaN where one has nothing that the measure knows."""
-        chosen, texts = self._available(text_measure(measure)), _sides(pairs)
-        limits.check(max(map(len, texts), default=0), limits.TEXT_CHARACTERS, "characters in a text")
-        return chosen.score(self.index, list(zip(texts[::2], texts[1::2], strict=True)))
+        chosen, listed = self._available(measure_named(measure, "texts")), [(a, b) for a, b in _listed(pairs)]
+        limits.check(
+            max(map(len, chain.from_iterable(listed)), default=0),
+            limits.TEXT_CHARACTERS,
+            "characters in a text",
+        )
+        return chosen.score_texts(self.index, listed)
 
     def compare_texts(self, a: str, b: str, measure: str = DEFAULT) -> float:
         return float(self.score_texts([(a, b)], measure)[0])
@@ -132,7 +126,12 @@ class Wiki:
         """The terms of a text, each disambiguated by the others."""
         return find_topics(self.index, text)
 
-    def _available(self, measure: AnyMeasure) -> AnyMeasure:
+    def _offered(self, kind: Kind) -> dict[str, Measure]:
+        return {
+            name: each for name, each in measures_of(kind).items() if not why_unavailable(self.index, each)
+        }
+
+    def _available(self, measure: Measure) -> Measure:
         if reason := why_unavailable(self.index, measure):
             raise Refusal(reason)
         return measure
@@ -153,12 +152,11 @@ class Wiki:
         )
 
 
-def _sides(pairs: Iterable[Sequence[str]]) -> list[str]:
-    """The first and second text of each pair, in turn."""
+def _listed(pairs: Iterable[Sequence[str]]) -> list[Sequence[str]]:
     listed = list(pairs)
     if str in map(type, listed) or set(map(len, listed)) - {2}:
         raise Refusal('Give a list of pairs, such as [("cat", "dog")].')
-    return list(chain.from_iterable(listed))
+    return listed
 
 
 def _check_terms(texts: Sequence[str]) -> None:

@@ -7,8 +7,8 @@ from django.utils.dateparse import parse_date
 from django.utils.html import format_html
 
 from relatedness.core.linking.lookup import pin, pinned_title
-from relatedness.core.linking.terms import Term
 from relatedness.core.measures.paths import LONGEST
+from relatedness.core.results import Term
 
 register = template.Library()
 register.filter("pin", pin)

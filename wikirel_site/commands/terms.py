@@ -7,8 +7,7 @@ import click
 import relatedness
 from relatedness import schemas
 from relatedness.core.measures import DEFAULT, or_default
-from relatedness.core.measures.comparison import Side
-from relatedness.core.measures.routes import Route
+from relatedness.core.results import Route, Side
 from wikirel_site.commands.common import (
     json_option,
     measures_option,

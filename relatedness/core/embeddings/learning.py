@@ -12,8 +12,7 @@ from relatedness.core.embeddings.nearest import BinaryCodes
 from relatedness.core.embeddings.passage_cutting import find_passages
 from relatedness.core.embeddings.ppmi import context_vectors
 from relatedness.core.embeddings.vocabulary import Embeddings
-from relatedness.core.measures.calibration import calibrate
-from relatedness.core.measures.texts.scale import calibrate_texts
+from relatedness.core.measures.calibration import calibrate, calibrate_texts
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report
@@ -50,6 +49,7 @@ def _learn_words(index: Index, prose: ProseSource, report: Report) -> None:
     report("Indexing words")
     vocabulary = build_vocabulary(corpus)
     store.save(index.folder, "vocabulary", vocabulary)
+    store.save(index.folder, "wordlist", corpus.written)
     store.save(index.folder, "inflections", corpus.inflections)
     store.save(index.folder, "passages", find_passages(corpus))
     report("Learning latent vectors")

@@ -90,6 +90,11 @@ def vocabulary_of(index: Index) -> Vocabulary:
     return cast(Vocabulary, index.part("vocabulary", Vocabulary))
 
 
+def word_list(index: Index) -> Strings:
+    """Each word as it is written, most used lemmas first. Empty where a build has only their hashes."""
+    return index.part("wordlist", Strings) or Strings.of([])
+
+
 def embeddings_of(index: Index) -> Embeddings:
     """Only for a wiki with words."""
     return cast(Embeddings, index.part("meanings", Embeddings))

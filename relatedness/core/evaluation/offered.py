@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.measures import MEASURES, or_default
-from relatedness.core.measures.texts import TEXT_MEASURES, variants
+from relatedness.core.measures import measures_of, or_default, variants
 
 
 def names(texts: bool) -> list[str]:
-    return [*TEXT_MEASURES, *(variant.name for variant in variants())] if texts else list(MEASURES)
+    return [*measures_of("texts"), *(each.name for each in variants())] if texts else [*measures_of("terms")]
 
 
 def by_kind(measures: Sequence[str], kinds: set[bool]) -> dict[bool, list[str]]:
@@ -20,6 +19,10 @@ def by_kind(measures: Sequence[str], kinds: set[bool]) -> dict[bool, list[str]]:
             raise Refusal(f"Choose a measure for the datasets of {'texts' if texts else 'words'} too.")
     for name in asked:
         if not any(name in found for found in chosen.values()):
-            what, listed = ("text measure", TEXT_MEASURES) if kinds == {True} else ("word measure", MEASURES)
+            what, listed = (
+                ("text measure", measures_of("texts"))
+                if kinds == {True}
+                else ("word measure", measures_of("terms"))
+            )
             raise NotFound(f"There is no {what} named {name[:60]!r}; choose from {', '.join(listed)}.")
     return chosen

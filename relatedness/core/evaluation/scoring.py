@@ -12,8 +12,7 @@ from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.linking.lookup import pin
 from relatedness.core.measures import measure_named
 from relatedness.core.measures.measure import why_unavailable
-from relatedness.core.measures.texts import text_measure
-from relatedness.core.measures.texts.calibrated import NoFit
+from relatedness.core.measures.ridge import NoFit
 from relatedness.core.storage.progress import Report, silent
 from relatedness.core.wiki import Wiki
 
@@ -22,7 +21,7 @@ MOST_LINKED = 8
 
 
 def unavailable(wiki: Wiki, measure: str, texts: bool) -> str | None:
-    return why_unavailable(wiki.index, text_measure(measure) if texts else measure_named(measure))
+    return why_unavailable(wiki.index, measure_named(measure, "texts") if texts else measure_named(measure))
 
 
 def score(wiki: Wiki, judgements: Judgements, measure: str, report: Report = silent) -> Column:

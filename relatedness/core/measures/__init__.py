@@ -1,4 +1,4 @@
-"""The measures of relatedness between two terms."""
+"""The measures of relatedness, and their one registry."""
 
 from collections.abc import Iterable
 
@@ -8,7 +8,10 @@ from relatedness.core.measures import (
     esa,
     fwlvsm,
     lsa,
+    matching,
+    overlap,
     paths,
+    ridge,
     vectors,
     visiting_probability,
     wikirelate,
@@ -16,37 +19,58 @@ from relatedness.core.measures import (
     wlm,
     wlvm,
 )
-from relatedness.core.measures.measure import Measure
+from relatedness.core.measures.measure import Kind, Measure
 
 DEFAULT = ensemble.MEASURE.name
-MEASURES = {
-    measure.name: measure
-    for measure in (
-        ensemble.MEASURE,
-        fwlvsm.MIXED,
-        fwlvsm.IN,
-        fwlvsm.OUT,
-        wlvm.MEASURE,
-        wlm.MEASURE,
-        paths.FSPL,
-        paths.BSPL,
-        paths.ASPL,
-        wikirelate.MEASURE,
-        wikiwalk.MEASURE,
-        visiting_probability.MEASURE,
-        esa.MEASURE,
-        lsa.MEASURE,
-        vectors.MEASURE,
-    )
-}
+REGISTRY = (
+    ensemble.MEASURE,
+    fwlvsm.MIXED,
+    fwlvsm.IN,
+    fwlvsm.OUT,
+    wlvm.MEASURE,
+    wlm.MEASURE,
+    paths.FSPL,
+    paths.BSPL,
+    paths.ASPL,
+    wikirelate.MEASURE,
+    wikiwalk.MEASURE,
+    visiting_probability.MEASURE,
+    matching.on(paths.ASPL),
+    overlap.MEASURE,
+    esa.MEASURE,
+    lsa.MEASURE,
+    vectors.MEASURE,
+)
 
 
-def measure_named(name: str) -> Measure:
-    if name not in MEASURES:
-        raise NotFound(f"There is no measure named {name[:64]!r}; choose from {', '.join(MEASURES)}.")
-    return MEASURES[name]
+def measures_of(kind: Kind) -> dict[str, Measure]:
+    return {measure.name: measure for measure in REGISTRY if kind in measure.kinds}
+
+
+def matchable() -> dict[str, Measure]:
+    """The measures by which `matching` can pair terms."""
+    return {"ridge": ridge.MEASURE, **measures_of("terms")}
+
+
+def measure_named(name: str, kind: Kind = "terms") -> Measure:
+    """A registered measure, or for texts a variant such as "matching:wlm" or "matching:ridge"."""
+    family, _, variant = name.partition(":")
+    if kind == "texts" and family == "matching" and variant:
+        return matching.on(_chosen(matchable(), variant, "Terms cannot be matched on"))
+    return _chosen(measures_of(kind), name, f"There is no {'text ' * (kind == 'texts')}measure named")
+
+
+def variants() -> list[Measure]:
+    """`matching` on each measure but its usual one."""
+    return [matching.on(words) for words in matchable().values() if words.name != matching.USUAL]
 
 
 def or_default(names: Iterable[str]) -> list[str]:
     """Each of the names once, or else the default measure's."""
     return list(dict.fromkeys(names)) or [DEFAULT]
+
+
+def _chosen(measures: dict[str, Measure], name: str, refusal: str) -> Measure:
+    if name not in measures:
+        raise NotFound(f"{refusal} {name[:64]!r}; choose from {', '.join(measures)}.")
+    return measures[name]

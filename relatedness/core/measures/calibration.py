@@ -1,17 +1,44 @@
 """The scale of `ensemble`: how much evidence the wiki's own pairs of terms have."""
 
+from itertools import pairwise
+
 import numpy as np
 
+from relatedness.core.arrays.kernels import Array, on_all_cores
+from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.linking.lookup import Pairs
+from relatedness.core.measures import text_ensemble
+from relatedness.core.measures.bags import read_bags
 from relatedness.core.measures.ensemble import weigh
-from relatedness.core.measures.scale import Scale, sample_pairs
+from relatedness.core.measures.scale import Scale, TextScale, sample_pairs, total
 from relatedness.core.storage.index import Index
 
 PAIRS_OF_EACH_KIND = 500
 MOST_LINKED = 20_000  # people ask about well-known things, however large the wiki is
+TEXT_PAIRS_OF_EACH_KIND = 150
+# Samples start from the most linked articles, which have neighbours enough for a long text.
+FEWEST_STARTS, SHARE_OF_STARTS = 1_000, 1 / 15
+TITLES_IN_TEXT = (3, 24, 128)
 
 
 def calibrate(index: Index) -> Scale:
     terms, a, b = sample_pairs(index, MOST_LINKED, PAIRS_OF_EACH_KIND)
     queries = index.look_up([]).with_terms(terms.astype(np.int32), index.titles(terms))
     return Scale.of(weigh(index, Pairs(queries, a, b)).scores)
+
+
+def calibrate_texts(index: Index) -> TextScale:
+    """A term's text is its title and its neighbours' titles, which a wiki of any kind has."""
+    starts = max(FEWEST_STARTS, int(SHARE_OF_STARTS * index.manifest.articles))
+    terms, a, b = sample_pairs(index, starts, TEXT_PAIRS_OF_EACH_KIND)
+    itself = Sparse.of_lengths(np.ones_like(terms), terms)
+
+    def sample(most: int) -> tuple[float, Array]:
+        named = itself.plus(Sparse.of_rows(index.graph.mixed, terms, most))
+        titles = index.titles(named.ids)
+        bags = read_bags(index, [" ".join(titles[start:end]) for start, end in pairwise(named.offsets)])
+        length = float(np.median(text_ensemble.pair_lengths(bags, a, b))) if len(a) else 0
+        return length, Scale.of(total(text_ensemble.weigh(index, bags, a, b))).quantiles
+
+    lengths, quantiles = zip(*on_all_cores(sample, TITLES_IN_TEXT), strict=True)
+    return TextScale(np.array(lengths), np.array(quantiles))

@@ -2,49 +2,22 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field
-from typing import Any
 
 import numpy as np
 
 from relatedness.core.linking.completion import suggest
 from relatedness.core.linking.lookup import Pairs
-from relatedness.core.linking.terms import Sense, Term, senses_of, terms_of
+from relatedness.core.linking.terms import senses_of, terms_of
 from relatedness.core.measures.measure import Measure, why_unavailable
+from relatedness.core.results import (
+    Comparison,
+    Result,
+    Side,
+    Term,
+)
 from relatedness.core.storage.index import Index
 
 SUGGESTIONS = 5
-
-
-@dataclass(frozen=True)
-class Side:
-    text: str
-    title: str | None  # the article that the first measure used; None for a plain or unknown word
-    senses: list[Sense]
-    suggestions: list[Term]  # where the first measure has no score and the text has no senses
-
-    @property
-    def redirected(self) -> bool:
-        return any(sense.via == "redirect" and sense.title == self.title for sense in self.senses)
-
-
-@dataclass(frozen=True)
-class Result:
-    score: float | None
-    a: Term | None = None
-    b: Term | None = None
-    reason: str | None = None  # why there is no score
-    details: dict[str, float] = field(default_factory=dict)
-
-
-@dataclass(frozen=True)
-class Comparison:
-    a: Side
-    b: Side
-    results: dict[str, Result]
-
-    def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"scores": {name: result.score for name, result in self.results.items()}}
 
 
 def compare(index: Index, a: str, b: str, measures: Sequence[Measure]) -> Comparison:

@@ -15,7 +15,8 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.embeddings.nearest import nearest_articles
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.measures import signals
+from relatedness.core.measures import signals, text_ensemble
+from relatedness.core.measures.bags import on_bags
 from relatedness.core.measures.batches import in_batches, renumbered
 from relatedness.core.measures.measure import Measure, Scored
 from relatedness.core.measures.neighbourhoods import with_close_neighbourhoods
@@ -122,6 +123,7 @@ MEASURE = Measure(
     title="Ensemble",
     source="wikirel",
     summary="Words and links together: the share of this wiki's sampled pairs that are less related.",
-    score=score,
+    terms=score,
+    texts=on_bags(text_ensemble.compare, as_written=True),
     candidates=candidates,
 )

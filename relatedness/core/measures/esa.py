@@ -10,7 +10,7 @@ import numpy as np
 from relatedness.core.arrays.kernels import Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.embeddings.vocabulary import vocabulary_of
-from relatedness.core.measures.bags import on_words
+from relatedness.core.measures.bags import on_bags, on_words
 from relatedness.core.measures.measure import Measure
 from relatedness.core.measures.neighbourhoods import overlap
 from relatedness.core.storage.index import Index
@@ -31,6 +31,7 @@ MEASURE = Measure(
     title="ESA",
     source="Gabrilovich and Markovitch (2007)",
     summary="How much the same articles use the words of both.",
-    score=on_words(compare),
-    needs_words=True,
+    terms=on_words(compare),
+    texts=on_bags(compare),
+    requires=("words",),
 )

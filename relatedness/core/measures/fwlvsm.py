@@ -84,7 +84,7 @@ def _measure(name: str, direction: Direction, links: str) -> Measure:
         title=f"FWLVSM ({direction})",
         source="Zhu, Chen, Hu, Lu and Wei 2017",
         summary=f"How far the two terms overlap in {links}.",
-        score=on_first_senses(score),
+        terms=on_first_senses(score),
         candidates=candidates,
     )
 

@@ -12,7 +12,7 @@ from relatedness.core.arrays.kernels import Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.embeddings.vocabulary import embeddings_of
-from relatedness.core.measures.bags import on_words
+from relatedness.core.measures.bags import on_bags, on_words
 from relatedness.core.measures.measure import Measure
 from relatedness.core.storage.index import Index
 
@@ -27,6 +27,7 @@ MEASURE = Measure(
     title="LSA",
     source="Deerwester, Dumais, Furnas, Landauer and Harshman (1990)",
     summary="How much articles on the same broad topics use the words of both.",
-    score=on_words(compare),
-    needs_words=True,
+    terms=on_words(compare),
+    texts=on_bags(compare),
+    requires=("words",),
 )

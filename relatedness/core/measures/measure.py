@@ -1,12 +1,14 @@
 """What a measure of relatedness is."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from itertools import chain
+from typing import Literal
 
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.errors import Refusal
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.storage.index import Index
 
@@ -23,38 +25,63 @@ class Scored:
 
 Scorer = Callable[[Index, Pairs], Scored]
 TermScorer = Callable[[Index, Ids, Ids], Scores | tuple[Scores, Mapping[str, Array]]]
+TextPairs = Sequence[tuple[str, str]]
+TextScorer = Callable[[Index, TextPairs], Scores]
+Kind = Literal["terms", "texts"]
 
 
 @dataclass(frozen=True)
 class Measure:
+    """A measure of terms, of texts or of both. Scores lie in [0, 1], and are NaN where a side is unknown."""
+
     name: str
     title: str
     source: str
     summary: str
-    score: Scorer
+    terms: Scorer | None = None
+    texts: TextScorer | None = None
     directed: bool = False
-    needs_words: bool = False
+    requires: tuple[str, ...] = ()  # the components that it reads, beyond the graph
     # The articles among which the best `top` for a single query lie. Without it, `related` borrows others'.
     candidates: Callable[[Index, Queries, int], Ids] | None = None
 
-
-class Named(Protocol):
-    """A measure of terms or of texts."""
-
     @property
-    def name(self) -> str: ...
+    def kinds(self) -> list[Kind]:
+        scorers: dict[Kind, object] = {"terms": self.terms, "texts": self.texts}
+        return [kind for kind, scorer in scorers.items() if scorer]
 
-    @property
-    def needs_words(self) -> bool: ...
+    def score(self, index: Index, pairs: Pairs) -> Scored:
+        if not self.terms:
+            raise Refusal(f"The measure {self.name} compares texts, not terms.")
+        return self.terms(index, pairs)
+
+    def score_texts(self, index: Index, pairs: TextPairs) -> Scores:
+        if not self.texts:
+            raise Refusal(f"The measure {self.name} compares terms, not texts.")
+        return self.texts(index, pairs)
 
 
-def why_unavailable(index: Index, measure: Named) -> str | None:
-    if measure.needs_words and index.manifest.links_only:
+def why_unavailable(index: Index, measure: Measure) -> str | None:
+    if "words" in measure.requires and index.manifest.links_only:
         return (
             f"The measure {measure.name} needs the articles' words, and the wiki {index.manifest.name} "
             "has only links; ingest a dump without --links-only to use it."
         )
     return None
+
+
+def distinct(pairs: Sequence[Sequence[str]]) -> tuple[list[str], Ids, Ids]:
+    """Each text once, and where the two sides of each pair are in that list.
+
+    >>> texts, a, b = distinct([("sun", "moon"), ("moon", "tide")])
+    >>> texts, a.tolist(), b.tolist()
+    (['sun', 'moon', 'tide'], [0, 1], [1, 2])
+    """
+    sides = list(chain.from_iterable(pairs))
+    places = dict.fromkeys(sides, 0)
+    places.update(zip(places, range(len(places)), strict=True))
+    numbers = np.fromiter(map(places.__getitem__, sides), np.int32, len(sides))
+    return list(places), numbers[::2].copy(), numbers[1::2].copy()
 
 
 def on_first_senses(score_terms: TermScorer) -> Scorer:

@@ -37,7 +37,7 @@ def _measure(name: str, summary: str, directions: tuple[str, ...]) -> Measure:
         return closeness(np.mean(list(found.values()), axis=0)), found
 
     source, directed = "Zhang, Luo, Sun and Yang", len(directions) == 1
-    return Measure(name, name.upper(), source, summary, on_first_senses(score), directed)
+    return Measure(name, name.upper(), source, summary, on_first_senses(score), directed=directed)
 
 
 FSPL = _measure("fspl", "How few links lead from the first term to the second.", ("forward",))

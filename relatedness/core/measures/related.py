@@ -1,12 +1,11 @@
 """The articles that are most related to a term."""
 
-from typing import NamedTuple
-
 import numpy as np
 
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.measures import DEFAULT, MEASURES
+from relatedness.core.measures import DEFAULT, measure_named
 from relatedness.core.measures.measure import Measure
+from relatedness.core.results import Related
 from relatedness.core.storage.index import Index
 
 # A measure with no search of its own re-ranks this many times the wanted number, from each of these.
@@ -14,17 +13,12 @@ LENDERS = (DEFAULT, "fwlvsm")
 BORROWED = 5
 
 
-class Related(NamedTuple):
-    title: str
-    score: float
-
-
 def most_related(index: Index, query: Queries, measure: Measure, top: int) -> list[Related]:
     """Candidates are scored as any pair is, so each score is the one that comparing the two gives."""
     if measure.candidates:
         found = measure.candidates(index, query, top)
     else:
-        searches = [search for name in LENDERS if (search := MEASURES[name].candidates)]
+        searches = [search for name in LENDERS if (search := measure_named(name).candidates)]
         found = np.concatenate([search(index, query, BORROWED * top) for search in searches])
     articles = np.unique(found)
     articles = articles[(articles < index.manifest.articles) & (articles != query.first[0])]

@@ -33,6 +33,18 @@ class Scale(NamedTuple):
         return (1 - UNCALIBRATED) * shares + UNCALIBRATED * evidence / (1 + evidence)
 
 
+class TextScale(NamedTuple):
+    """Long texts have more in common by chance, so each length has a scale of its own."""
+
+    lengths: Array  # of the texts in each sample, rising
+    quantiles: Array  # a `Scale` for each
+
+    def scores(self, evidence: Scores, lengths: Scores) -> Scores:
+        """A blend of the scores at the two nearest lengths."""
+        shares = [np.interp(lengths, self.lengths, only_one) for only_one in np.eye(len(self.lengths))]
+        return np.sum(np.multiply(shares, [Scale(each).scores(evidence) for each in self.quantiles]), axis=0)
+
+
 def total(signals: Signals) -> Scores:
     return np.sum(list(signals.values()), axis=0)
 

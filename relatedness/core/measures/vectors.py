@@ -34,7 +34,7 @@ MEASURE = Measure(
     title="Word vectors",
     source="wikirel, after Levy, Goldberg and Dagan (2015)",
     summary="How alike the words are that surround each of the two.",
-    score=score,
-    needs_words=True,
+    terms=score,
+    requires=("words",),
     candidates=candidates,
 )

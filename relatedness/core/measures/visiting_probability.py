@@ -70,5 +70,5 @@ MEASURE = Measure(
     title="Visiting Probability",
     source="Yazdani and Popescu-Belis 2013",
     summary="The chance that a short random walk from one term visits the other.",
-    score=on_first_senses(lambda index, a, b: probability(index.graph.mixed, a, b)),
+    terms=on_first_senses(lambda index, a, b: probability(index.graph.mixed, a, b)),
 )

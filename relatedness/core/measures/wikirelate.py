@@ -86,5 +86,5 @@ MEASURE = Measure(
     title="WikiRelate",
     source="Strube and Ponzetto 2006",
     summary="How near the two articles are in the tree of categories.",
-    score=on_first_senses(score),
+    terms=on_first_senses(score),
 )

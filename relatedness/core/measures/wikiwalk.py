@@ -34,5 +34,5 @@ MEASURE = Measure(
     title="WikiWalk",
     source="Yeh, Ramage, Manning, Agirre and Soroa 2009",
     summary="How far random walks from the two terms pass through the same articles.",
-    score=on_first_senses(lambda index, a, b: similarity(index.graph.mixed, a, b)),
+    terms=on_first_senses(lambda index, a, b: similarity(index.graph.mixed, a, b)),
 )

@@ -95,5 +95,5 @@ MEASURE = Measure(
     title="WLM",
     source="Milne and Witten 2008",
     summary="How alike the links to and from the two articles are, for the senses that fit each other best.",
-    score=score,
+    terms=score,
 )

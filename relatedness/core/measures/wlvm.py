@@ -45,5 +45,5 @@ MEASURE = Measure(
     title="WLVM",
     source="Milne 2007",
     summary="How alike the two articles' links are, with links to rarely cited articles counting most.",
-    score=on_first_senses(score),
+    terms=on_first_senses(score),
 )

@@ -10,9 +10,8 @@ from relatedness.core import limits
 from relatedness.core.errors import NotFound
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking.lookup import pin, pinned_title
-from relatedness.core.linking.terms import Term
-from relatedness.core.measures import DEFAULT, MEASURES
-from relatedness.core.measures.comparison import Side
+from relatedness.core.measures import DEFAULT, measure_named, measures_of
+from relatedness.core.results import Side, Term
 from relatedness.core.wiki import Wiki
 from relatedness.views.explore.query import chosen_wiki
 from relatedness.views.explore.verdict import in_words, signals
@@ -52,8 +51,8 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 def measures(request: HttpRequest) -> HttpResponse:
     wiki, a, b = _question(request)
-    results = wiki.compare(a, b, MEASURES).results
-    rows = [(MEASURES[name], result) for name, result in results.items()]
+    results = wiki.compare(a, b, measures_of("terms")).results
+    rows = [(measure_named(name), result) for name, result in results.items()]
     return render(
         request, "explore/_measures.html", {"wiki": wiki, "rows": rows, "headline": results[DEFAULT]}
     )

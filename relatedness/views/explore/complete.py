@@ -1,7 +1,7 @@
 from django.http import HttpRequest, JsonResponse
 
 from relatedness.core import limits
-from relatedness.core.linking.terms import Term
+from relatedness.core.results import Term
 from relatedness.views.explore.query import chosen_wiki
 
 OPTIONS = 8

@@ -6,13 +6,11 @@ from django.http import HttpRequest, HttpResponse
 
 from relatedness.charts.heat_maps import matched
 from relatedness.core.linking.terms import terms_of
-from relatedness.core.measures import DEFAULT
-from relatedness.core.measures.comparison import Result
-from relatedness.core.measures.measure import why_unavailable
-from relatedness.core.measures.texts import TEXT_MEASURES
-from relatedness.core.measures.texts.ensemble import contributions
-from relatedness.core.measures.texts.matching import explain, on
-from relatedness.core.measures.texts.measure import TextMeasure
+from relatedness.core.measures import DEFAULT, matchable, measure_named, measures_of
+from relatedness.core.measures.matching import explain
+from relatedness.core.measures.measure import Measure, why_unavailable
+from relatedness.core.measures.text_ensemble import contributions
+from relatedness.core.results import Result
 from relatedness.core.wiki import Wiki
 from relatedness.views.explore import examples
 from relatedness.views.explore.forms import TextsForm
@@ -29,11 +27,11 @@ def texts(request: HttpRequest) -> HttpResponse:
 
 def _answer(wiki: Wiki, asked: Context) -> Context:
     a, b = asked["a"], asked["b"]
-    matching = explain(wiki.index, a, b, asked["measure"])
+    matching = explain(wiki.index, a, b, matchable()[asked["measure"]])
     first, second = (terms_of(wiki.index, [term.id for term in side]) for side in (matching.a, matching.b))
     matches = sorted(matching.matches, key=lambda match: (-match.weight, -match.relatedness))[:LISTED_MATCHES]
 
-    def result(measure: TextMeasure) -> Result:
+    def result(measure: Measure) -> Result:
         if reason := why_unavailable(wiki.index, measure):
             return Result(None, reason=reason)
         score = matching.score if measure is measures["matching"] else wiki.compare_texts(a, b, measure.name)
@@ -41,7 +39,7 @@ def _answer(wiki: Wiki, asked: Context) -> Context:
             return Result(None, reason="One of the texts holds nothing that this measure knows.")
         return Result(score)
 
-    measures = TEXT_MEASURES | {"matching": on(asked["measure"])}
+    measures = measures_of("texts") | {"matching": measure_named(f"matching:{asked['measure']}", "texts")}
     results = {name: result(measure) for name, measure in measures.items()}
     headline = results[DEFAULT]
     titles = [term.title for term in first], [term.title for term in second]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from relatedness.charts.theme import AMBER, RED, SERIES, TEAL
 from relatedness.core.measures.ensemble import SIGNALS as TERM_SIGNALS
-from relatedness.core.measures.texts.signals import SIGNALS as TEXT_SIGNALS
+from relatedness.core.measures.text_ensemble import SIGNALS as TEXT_SIGNALS
 
 SIGNALS = TERM_SIGNALS | TEXT_SIGNALS
 # Teal and amber stand for the two terms, and red for a missing article.

@@ -8,8 +8,7 @@ from django.template.defaultfilters import pluralize
 from relatedness.core import limits
 from relatedness.core.evaluation import offered
 from relatedness.core.evaluation.bootstrap import SEED
-from relatedness.core.measures import MEASURES
-from relatedness.core.measures.texts import TEXT_MEASURES, variants
+from relatedness.core.measures import measures_of, variants
 from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import NAME_LENGTH, Part
@@ -49,7 +48,7 @@ class BatchForm(forms.Form):
 
     def clean_measures(self) -> list[str]:
         """The form ticks measures for both kinds of dataset, so those that suit none are dropped."""
-        every = [*MEASURES, *TEXT_MEASURES] if self.data.get("every") else []
+        every = [*measures_of("terms"), *measures_of("texts")] if self.data.get("every") else []
         datasets = self.cleaned_data.get("datasets", [])
         usable = {name for texts in {dataset.texts for dataset in datasets} for name in offered.names(texts)}
         measures = [name for name in every + self.cleaned_data["measures"] if name in usable]
@@ -74,8 +73,10 @@ class BatchForm(forms.Form):
         }
 
     def measure_groups(self) -> dict[str, list[Any]]:
-        for_texts = [measure for name, measure in TEXT_MEASURES.items() if name not in MEASURES]
-        return {"Measures for words": list(MEASURES.values()), "Measures for texts": for_texts}
+        for_texts = [
+            measure for name, measure in measures_of("texts").items() if name not in measures_of("terms")
+        ]
+        return {"Measures for words": list(measures_of("terms").values()), "Measures for texts": for_texts}
 
     def variants(self) -> list[str]:
         return [variant.name for variant in variants()]

@@ -5,20 +5,20 @@ import itertools
 import numpy as np
 import pytest
 
-from relatedness.core.measures import MEASURES
+from relatedness.core.measures import measure_named, measures_of
 
 ARTICLES = ["cat", "Dog", "[[Jaguar]]", "jaguar", "tigers", "automobile", "[[Café]]", "Cheese", "Hermit"]
 UNKNOWN = ["zzyzx", "", " ", "[[Zzyzx]]", "🐈‍⬛", "שלום", "\0", "x" * 500]
 PAIRS = list(itertools.product([*ARTICLES, "jungle", "hunts", "zzyzx"], repeat=2))
 
 
-@pytest.fixture(params=MEASURES)
+@pytest.fixture(params=measures_of("terms"))
 def measure(request):
     return request.param
 
 
 def test_it_is_described(measure):
-    described = MEASURES[measure]
+    described = measure_named(measure)
     assert described.name == measure
     assert described.title and described.source and described.summary.endswith(".")
 
@@ -31,8 +31,8 @@ def test_articles_have_scores_and_all_scores_are_in_range(tiny, measure):
 
 def test_only_the_directed_ones_depend_on_the_order(tiny, measure):
     there, back = tiny.score(PAIRS, measure), tiny.score([(b, a) for a, b in PAIRS], measure)
-    assert np.array_equal(there, back, equal_nan=True) != MEASURES[measure].directed
-    assert MEASURES[measure].directed == (measure in {"fspl", "bspl"})
+    assert np.array_equal(there, back, equal_nan=True) != measure_named(measure).directed
+    assert measure_named(measure).directed == (measure in {"fspl", "bspl"})
 
 
 def test_a_term_scores_one_with_itself(tiny, measure):
@@ -63,7 +63,7 @@ def test_a_wiki_without_links_or_categories_still_answers(bare, measure):
         different, same = bare.score([("Sun", "Moon"), ("Sun", "Sun")], measure)
         assert 0 <= different < same == 1
     else:
-        assert MEASURES[measure].needs_words
+        assert measure_named(measure).requires
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,9 @@ import pytest
 from pytest import approx
 
 from relatedness.core.errors import Refusal
-from relatedness.core.measures.texts import matching
-from relatedness.core.measures.texts.gale_shapley import stable_matching
+from relatedness.core.measures import matching
+from relatedness.core.measures.matching import stable_matching
+from relatedness.core.measures.paths import ASPL
 from tests.wikis import TINY
 
 TITLES = [title for title in TINY if ":" not in title and "(" not in title]
@@ -34,7 +35,7 @@ def test_the_matching_is_stable_and_the_same_from_either_side(levels):
 def test_the_score_worked_out(tiny):
     # Cat is shared (counts 2 and 1). Tiger and Bread meet Jaguar and Cheese, the two most frequent others.
     a, b = "Cats, a cat, a tiger and bread.", "Cheese, cheese, cheese; jaguar, jaguar; a cat; a road."
-    found = matching.explain(tiny.index, a, b)
+    found = matching.explain(tiny.index, a, b, ASPL)
     named = {
         (tiny.index.title(found.a[row].id), tiny.index.title(found.b[column].id)): (related, weight, shared)
         for row, column, related, weight, shared in found.matches
@@ -64,7 +65,7 @@ def test_a_term_that_cannot_be_scored_matches_only_itself(tiny):
 def test_a_long_text_keeps_its_most_frequent_terms(build_wiki):
     titles = [f"Term{number}" for number in range(matching.MOST_TERMS + 50)]
     wiki = build_wiki(dict.fromkeys(titles, "Text."))
-    found = matching.explain(wiki.index, " ".join(titles + titles[:1]), "Term0")
+    found = matching.explain(wiki.index, " ".join(titles + titles[:1]), "Term0", ASPL)
     assert (len(found.a), found.score) == (matching.MOST_TERMS, 1)
 
 

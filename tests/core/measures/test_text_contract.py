@@ -7,7 +7,7 @@ import pytest
 
 from relatedness.core import limits
 from relatedness.core.errors import NotFound, TooLarge
-from relatedness.core.measures.texts import TEXT_MEASURES, text_measure, variants
+from relatedness.core.measures import measure_named, measures_of, variants
 
 CATS = "The cat and the tiger hunt a mouse. Cats drink milk."
 PETS = "A dog is a pet, and chases the cat."
@@ -18,7 +18,9 @@ PAIRS = list(itertools.product([*KNOWN, "zzyzx", "a jungle, bread and cheese"], 
 
 
 # The ridge fit needs a wiki that knows WS-353's words, and has tests of its own.
-@pytest.fixture(params=[*TEXT_MEASURES, *(each.name for each in variants() if each.name != "matching:ridge")])
+@pytest.fixture(
+    params=[*measures_of("texts"), *(each.name for each in variants() if each.name != "matching:ridge")]
+)
 def measure(request):
     return request.param
 
@@ -31,7 +33,7 @@ def test_scores_are_in_range_and_tell_near_from_far(tiny, measure):
 
 def test_only_the_directed_ones_depend_on_the_order(tiny, measure):
     there, back = tiny.score_texts(PAIRS, measure), tiny.score_texts([(b, a) for a, b in PAIRS], measure)
-    assert np.array_equal(there, back, equal_nan=True) != text_measure(measure).directed
+    assert np.array_equal(there, back, equal_nan=True) != measure_named(measure, "texts").directed
 
 
 def test_a_text_scores_one_with_itself(tiny, measure):
@@ -59,4 +61,4 @@ def test_a_text_past_the_limit_is_refused(tiny, measure):
 @pytest.mark.parametrize("name", ["wlm", "matching:", "matching:nothing", "overlap:wlm"])
 def test_an_unknown_name_lists_the_choices(name):
     with pytest.raises(NotFound, match="choose from"):
-        text_measure(name)
+        measure_named(name, "texts")

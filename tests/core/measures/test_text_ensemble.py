@@ -7,8 +7,8 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.evaluation.correlation import pearson
 from relatedness.core.evaluation.reader import read_pairs
-from relatedness.core.measures.texts import signals
-from relatedness.core.measures.texts.scale import TextScale
+from relatedness.core.measures import text_ensemble as signals
+from relatedness.core.measures.scale import TextScale
 from relatedness.core.storage.index import Index
 from relatedness.core.wiki import Wiki
 from tests.wikis import TINY

@@ -16,7 +16,7 @@ from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.papers.trials import run_trials
 from relatedness.core.graph.shortest_paths import NO_PATH, distances
 from relatedness.core.linking.lookup import Pairs, pin, pinned_title
-from relatedness.core.measures import MEASURES
+from relatedness.core.measures import measure_named
 from relatedness.core.measures.paths import lengths
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.progress import Report, silent
@@ -131,7 +131,7 @@ def _seconds(index: Index, judgements: Judgements, report: Report) -> dict[str, 
     for name in BASELINES:
         report(f"Timing {name}")
         seconds[name] = min(
-            timeit.repeat(partial(MEASURES[name].score, index, pairs), repeat=repeats, number=1)
+            timeit.repeat(partial(measure_named(name).score, index, pairs), repeat=repeats, number=1)
         )
     return seconds
 

@@ -7,8 +7,7 @@ from typing import NamedTuple
 from relatedness.core.evaluation.catalogue import CATALOGUE
 from relatedness.core.evaluation.papers.experiments import BASELINES, SYSTEMS, TEXT_SYSTEMS, VECTORS, Findings
 from relatedness.core.evaluation.published import FIGURES, published
-from relatedness.core.measures import MEASURES
-from relatedness.core.measures.texts import text_measure
+from relatedness.core.measures import measure_named
 
 PAPERS_DATASETS = ("ws353", "mturk287", "lee")
 PUBLISHED_MEAN_PATH = 3.84
@@ -55,11 +54,11 @@ def tables(tested: Sequence[Tested]) -> dict[str, Table]:
     listed = in_order([*tested, *absent])
     words, texts = [each for each in listed if not each.texts], [each for each in listed if each.texts]
     return {
-        "vectors": _table(words, {name: MEASURES[name].title for name in VECTORS}),
-        "baselines": _table(words, {name: MEASURES[name].title for name in BASELINES}),
+        "vectors": _table(words, {name: measure_named(name).title for name in VECTORS}),
+        "baselines": _table(words, {name: measure_named(name).title for name in BASELINES}),
         "ridge": _table(words, RIDGE_FEATURES, "ridge"),
-        "systems": _table(words, {name: MEASURES[name].title for name in SYSTEMS}, quoted=True),
-        "texts": _table(texts, {name: text_measure(name).title for name in TEXT_SYSTEMS}),
+        "systems": _table(words, {name: measure_named(name).title for name in SYSTEMS}, quoted=True),
+        "texts": _table(texts, {name: measure_named(name, "texts").title for name in TEXT_SYSTEMS}),
     }
 
 

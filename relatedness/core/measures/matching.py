@@ -22,19 +22,13 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Scores
-from relatedness.core.errors import NotFound, Refusal
+from relatedness.core.arrays.kernels import Array, Scores, kernel
 from relatedness.core.linking.lookup import Pairs
 from relatedness.core.linking.segmentation import TextTerm, terms_of
-from relatedness.core.measures import MEASURES
-from relatedness.core.measures.measure import Measure, why_unavailable
-from relatedness.core.measures.texts import calibrated
-from relatedness.core.measures.texts.gale_shapley import stable_matching
-from relatedness.core.measures.texts.measure import TextMeasure, TextPairs, distinct
+from relatedness.core.measures.measure import Measure, TextPairs, distinct
 from relatedness.core.storage.index import Index
 
 USUAL = "aspl"
-WORD_MEASURES = {"ridge": calibrated.MEASURE, **MEASURES}
 MOST_TERMS = 500  # of one text, since the work grows with their square
 CELLS_AT_ONCE = 1_000_000
 
@@ -112,34 +106,24 @@ def score(words: Measure, index: Index, pairs: TextPairs) -> Scores:
     return np.array(scores, np.float64)
 
 
-def explain(index: Index, a: str, b: str, variant: str = USUAL) -> Matching:
-    words = _word_measure(variant)
-    if reason := why_unavailable(index, words):
-        raise Refusal(reason)
+def explain(index: Index, a: str, b: str, words: Measure) -> Matching:
     split = Partition.of(terms_of(index, a)[:MOST_TERMS], terms_of(index, b)[:MOST_TERMS])
     matrix = _relate(words, index, _cells(split.a, split.b)).reshape(len(split.a), len(split.b))
     matches = split.matches(matrix[split.rows][:, split.columns])
     return Matching(weighted_mean(matches), split.a, split.b, matrix, matches)
 
 
-def on(variant: str) -> TextMeasure:
-    """The measure that matches terms by the word measure of that name, or by the "ridge" fit."""
-    words = _word_measure(variant)
-    return TextMeasure(
-        name="matching" if variant == USUAL else f"matching:{variant}",
+def on(words: Measure) -> Measure:
+    """The measure of texts that matches their terms by a measure of terms."""
+    return Measure(
+        name="matching" if words.name == USUAL else f"matching:{words.name}",
         title=f"Matching on {words.title}",
         source="Zhang, Luo, Sun and Yang",
         summary="How related the texts' terms are, once each is paired with its best partner in the other.",
-        score=partial(score, words),
-        needs_words=words.needs_words,
+        texts=partial(score, words),
+        requires=words.requires,
         directed=words.directed,
     )
-
-
-def _word_measure(name: str) -> Measure:
-    if name not in WORD_MEASURES:
-        raise NotFound(f"Terms cannot be matched on {name[:64]!r}; choose from {', '.join(WORD_MEASURES)}.")
-    return WORD_MEASURES[name]
 
 
 def _cells(rows: list[TextTerm], columns: list[TextTerm]) -> Array:
@@ -167,4 +151,30 @@ def _batches(splits: Iterator[Partition]) -> Iterator[list[Partition]]:
         yield batch
 
 
-MEASURE = on(USUAL)
+@kernel
+def stable_matching(liking: Array) -> Array:
+    """The column that each row of a square matrix is matched with. Ragged and columns both prefer high cells.
+
+    Between equal cells, each side prefers the earlier partner. All preferences then follow one order of the
+    cells, so only one matching is stable, and it does not matter which side proposes.
+
+    >>> stable_matching(np.array([[0.5, 0.4], [0.9, 0.1]])).tolist()
+    [1, 0]
+    """
+    size = len(liking)
+    choices = np.empty((size, size), np.int64)
+    for row in range(size):
+        choices[row] = np.argsort(-liking[row], kind="mergesort")
+    proposals = np.zeros(size, np.int64)
+    row_of = np.full(size, -1)
+    column_of = np.full(size, -1)
+    for newcomer in range(size):
+        row = newcomer
+        while row >= 0:
+            column = choices[row, proposals[row]]
+            proposals[row] += 1
+            rival = row_of[column]
+            if rival < 0 or (liking[row, column], -row) > (liking[rival, column], -rival):
+                row_of[column], column_of[row] = row, column
+                row = rival
+    return column_of

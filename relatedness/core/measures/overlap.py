@@ -3,7 +3,7 @@
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array
-from relatedness.core.measures.texts.measure import TextMeasure, TextPairs, distinct
+from relatedness.core.measures.measure import Measure, TextPairs, distinct
 from relatedness.core.storage.index import Index
 from relatedness.core.text.language import content_lemmas
 
@@ -25,10 +25,10 @@ def score(index: Index, pairs: TextPairs) -> Array:
     return np.array([overlap(lemmas[i], lemmas[j]) for i, j in zip(a, b, strict=True)], np.float64)
 
 
-MEASURE = TextMeasure(
+MEASURE = Measure(
     name="overlap",
     title="Word overlap",
     source="The baseline of Zhang, Luo, Sun and Yang",
     summary="The share of their words that the two texts have in common.",
-    score=score,
+    texts=score,
 )

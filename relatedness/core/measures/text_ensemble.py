@@ -1,17 +1,19 @@
-"""The evidence that `ensemble` weighs for texts: how well words find partners, and how close subjects are.
+"""`ensemble` for texts: how well their words find partners, and how close their subjects are.
 
 Without prose to learn from, only the same word is a partner, and subjects are compared by links.
 """
+
+from typing import cast
 
 import numpy as np
 
 from relatedness.core.arrays.kernels import Ids, Scores, kernel
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, cosines_to
-from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
+from relatedness.core.embeddings.vocabulary import as_lemmas, embeddings_of, vocabulary_of
+from relatedness.core.measures.bags import known_words, read_bags
 from relatedness.core.measures.neighbourhoods import neighbourhoods, overlap
-from relatedness.core.measures.scale import Signals
-from relatedness.core.measures.texts.bags import known_words
+from relatedness.core.measures.scale import Signals, TextScale, shared_out, total
 from relatedness.core.storage.index import Index
 
 SIGNALS = {
@@ -22,6 +24,7 @@ MOST_WORDS = 1_000
 SUBJECT, SUBJECT_BY_LINKS = 0.3, 0.5
 TERMS_OF_WORD, MOST_SEEDS = 4, 64
 MINOR_WORD = 0.5  # of the mean weight in its text
+SAME_WORDS = 1 - 1e-9  # their cosine is 1, but for rounding
 
 
 def weigh(index: Index, bags: Sparse, a: Ids, b: Ids) -> Signals:
@@ -74,3 +77,25 @@ def _alignments(bags: Sparse, vectors: Vectors, a: Ids, b: Ids) -> Scores:
             backward += weights[start + place] * closest[place] ** 2
         found[pair] = (forward + backward) / 2
     return found
+
+
+def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
+    scores = cast(TextScale, index.part("scale.texts", TextScale)).scores(
+        total(weigh(index, bags, a, b)), pair_lengths(bags, a, b)
+    )
+    return np.where(overlap(as_lemmas(index, bags).sum_duplicates(), a, b) > SAME_WORDS, 1, scores)
+
+
+def contributions(index: Index, first: str, second: str, score: float | None) -> dict[str, float]:
+    """Each signal's part of the score that two texts got; nothing if they got none."""
+    if score is None or np.isnan(score):
+        return {}
+    bags = read_bags(index, [first, second])
+    signals = weigh(index, bags, np.zeros(1, np.int32), np.ones(1, np.int32))
+    return {name: float(part[0]) for name, part in shared_out(np.array([score]), signals).items()}
+
+
+def pair_lengths(bags: Sparse, a: Ids, b: Ids) -> Scores:
+    """The mean logarithm of the two numbers of distinct words."""
+    lengths = np.log1p(bags.lengths())
+    return (lengths[a] + lengths[b]) / 2
