@@ -68,6 +68,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "relatedness.middleware.RefusalMiddleware",
+    "relatedness.views.chosen_wiki.remember_choice",
     "axes.middleware.AxesMiddleware",
 ]
 

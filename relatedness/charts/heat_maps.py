@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
@@ -11,56 +12,72 @@ from relatedness.charts.theme import AMBER, figure, plain
 from relatedness.core.measures.matching import Match
 
 LABEL_CHARACTERS = 24
+MOST_WITH_FIGURES = 20
 
 
-def clustered(terms: Sequence[str], scores: np.ndarray) -> go.Figure:
+class Heading(NamedTuple):
+    """Of a row or a column."""
+
+    name: str
+    term: str  # what to compare, to get the same score
+
+
+def clustered(terms: Sequence[Heading], scores: np.ndarray) -> go.Figure:
     order, _ = cluster(scores)
-    labels = _labels([terms[at] for at in order])
-    return _heat_map(labels, labels, scores[np.ix_(order, order)])
+    headings = [terms[at] for at in order]
+    return _heat_map(headings, headings, scores[np.ix_(order, order)])
 
 
 def matched(
-    first: Sequence[str], second: Sequence[str], scores: np.ndarray, matches: Sequence[Match], limit: int
+    first: Sequence[Heading],
+    second: Sequence[Heading],
+    scores: np.ndarray,
+    matches: Sequence[Match],
+    limit: int,
 ) -> go.Figure:
     """Up to `limit` terms of each text. The matched pairs come first, so they lie on the diagonal."""
     rows = list(dict.fromkeys([*(match.row for match in matches), *range(len(first))]))[:limit]
     columns = list(dict.fromkeys([*(match.column for match in matches), *range(len(second))]))[:limit]
-    y, x = _labels([first[at] for at in rows]), _labels([second[at] for at in columns])
-    marker = {"color": AMBER, "size": 9, "line": {"color": "white", "width": 1.5}}
-    dots = go.Scatter(
-        x=x[: len(matches)], y=y[: len(matches)], mode="markers", marker=marker, hoverinfo="skip"
+    drawn = _heat_map(
+        [first[at] for at in rows], [second[at] for at in columns], scores[np.ix_(rows, columns)]
     )
-    return _heat_map(y, x, scores[np.ix_(rows, columns)]).add_trace(dots)
+    x, y = drawn.data[0].x[: len(matches)], drawn.data[0].y[: len(matches)]
+    marker = {"color": AMBER, "size": 9, "line": {"color": "white", "width": 1.5}}
+    return drawn.add_trace(go.Scatter(x=x, y=y, mode="markers", marker=marker, hoverinfo="skip"))
 
 
-def _heat_map(rows: list[str], columns: list[str], scores: np.ndarray) -> go.Figure:
+def _heat_map(rows: list[Heading], columns: list[Heading], scores: np.ndarray) -> go.Figure:
+    """`meta` and plain lists of scores let heat_map.js read a cell out."""
     gap = 1 if len(rows) <= 60 else 0
     cells = go.Heatmap(
-        x=columns,
-        y=rows,
-        z=scores.astype(np.float32),
+        x=_labels(columns),
+        y=_labels(rows),
+        z=scores.astype(float).round(2).tolist(),
         zmin=0,
         zmax=1,
         xgap=gap,
         ygap=gap,
         hoverongaps=False,
         hovertemplate="%{y} and %{x}: <b>%{z:.2f}</b><extra></extra>",
+        texttemplate="%{z:.2f}" if rows is columns and len(rows) <= MOST_WITH_FIGURES else None,
+        textfont={"size": 11},
     )
     axis = {"type": "category", "showgrid": False, "zeroline": False}
     return figure(
         cells,
-        height=min(220 + 22 * len(rows), 900),
+        height=min(200 + 26 * len(rows), 900),
         showlegend=False,
+        meta={"rows": list(map(list, rows)), "columns": list(map(list, columns))},
         xaxis=axis | {"range": [-0.5, len(columns) - 0.5]},
         yaxis=axis | {"range": [len(rows) - 0.5, -0.5]},
     )
 
 
-def _labels(terms: Sequence[str]) -> list[str]:
+def _labels(headings: Sequence[Heading]) -> list[str]:
     """Plotly merges equal labels, so those that shortening makes equal get a number."""
     seen: Counter[str] = Counter()
     labels = []
-    for label in (plain(term, LABEL_CHARACTERS) for term in terms):
+    for label in (plain(heading.name, LABEL_CHARACTERS) for heading in headings):
         seen[label] += 1
         labels.append(label if seen[label] == 1 else f"{label} ({seen[label]})")
     return labels

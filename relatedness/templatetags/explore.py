@@ -24,7 +24,10 @@ def unpin(text: str) -> str:
 def wiki_url(
     context: template.Context, view: str, example: dict[str, str] | None = None, **query: str
 ) -> str:
-    return reverse(f"explore:{view}", query=(example or query) | {"wiki": context["wiki"].name})
+    query = (example or query) | {"wiki": context["wiki"].name}
+    if view == "term" and (measure := context.get("kept_measure")):
+        query["measure"] = measure  # A walk from term to term keeps the map's measure.
+    return reverse(f"explore:{view}", query=query)
 
 
 @register.simple_tag(takes_context=True)

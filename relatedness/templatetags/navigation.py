@@ -7,37 +7,48 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from relatedness.core.storage import library
+from relatedness.views.chosen_wiki import chosen_name
 
 register = template.Library()
 
-SECTIONS = {
-    "Compare": "explore:home",
-    "Terms": "explore:term",
-    "Texts": "explore:texts",
-    "Topics": "explore:topics",
-    "Matrix": "explore:matrix",
-    "Datasets": "datasets:list",
-    "Runs": "runs:list",
-    "Leaderboard": "runs:leaderboard",
-    "Papers": "papers:index",
-    "Jobs": "jobs:list",
+GROUPS = {
+    "Explore": {
+        "Compare": "explore:home",
+        "Terms": "explore:term",
+        "Matrix": "explore:matrix",
+        "Texts": "explore:texts",
+        "Topics": "explore:topics",
+    },
+    "Benchmark": {
+        "Datasets": "datasets:list",
+        "Runs": "runs:list",
+        "Leaderboard": "runs:leaderboard",
+        "Papers": "papers:index",
+        "Jobs": "jobs:list",
+    },
 }
 
 
 @register.simple_tag
 def navigation(request: HttpRequest) -> dict[str, Any]:
-    """The sections and the wikis. A wiki that the address names is carried along from page to page."""
-    paths = {label: reverse(name) for label, name in SECTIONS.items()}
-    wikis = library.manifests()
-    named = next((wiki for wiki in wikis if wiki.name == request.GET.get("wiki")), None)
-    above = [path for path in paths.values() if request.path.startswith(path) and path != "/"]
-    comparing = request.path in (paths["Compare"], reverse("explore:compare"))
+    """The groups, the sections of the page's own group, and the wikis. Every link carries the chosen wiki."""
+    groups = {group: {label: reverse(name) for label, name in each.items()} for group, each in GROUPS.items()}
+    paths = [path for sections in groups.values() for path in sections.values()]
+    home = reverse("explore:home")
+    comparing = request.path in (home, reverse("explore:compare"))
+    above = [path for path in paths if request.path.startswith(path) and path != home]
+    section = home if comparing else max(above, key=len, default=None)
+    group = next((group for group, sections in groups.items() if section in sections.values()), None)
+    wikis, name = library.manifests(), chosen_name(request)
+    named = next((wiki for wiki in wikis if wiki.name == name), None)
     return {
-        "sections": paths,
-        "section": paths["Compare"] if comparing else max(above, key=len, default=None),
+        "groups": {group: next(iter(sections.values())) for group, sections in groups.items()},
+        "group": group,
+        "sections": groups[group or "Explore"],
+        "section": section,
         "query": f"?wiki={named.name}" if named else "",
         # The page of one run or dataset is the same whichever wiki is chosen, so a choice leads home.
-        "switch_to": request.path if comparing or request.path in paths.values() else paths["Compare"],
+        "switch_to": request.path if comparing or request.path in paths else home,
         "wikis": wikis,
         "wiki": named or next(iter(wikis), None),
     }

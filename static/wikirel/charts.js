@@ -47,8 +47,11 @@ async function draw(chart) {
   const canvas = chart.querySelector("div");
   const { data, layout } = JSON.parse(chart.querySelector("script").textContent);
   layout.template = theme(chart);
+  // On a touch screen a swipe must scroll, and not zoom.
+  if (matchMedia("(any-pointer: coarse)").matches) layout.dragmode = false;
   canvas.style.height = `${layout.height ?? layout.template.layout.height}px`;
   await Plotly.react(canvas, data, layout, CONFIG);
+  canvas.dispatchEvent(new Event("chart:drawn"));
 }
 
 function drawAll(root) {

@@ -17,3 +17,11 @@ document.addEventListener("submit", ({ target, submitter, defaultPrevented }) =>
   if (!defaultPrevented && !submitter?.name) target.ariaBusy = "true";
 });
 addEventListener("pageshow", () => document.querySelectorAll("form").forEach((form) => (form.ariaBusy = null)));
+
+// A choice that reloads only a part of the page goes into the address too, so that Back and a reload keep it.
+document.addEventListener("change", ({ target }) => {
+  if (!target.matches("[data-in-address]")) return;
+  const address = new URL(location);
+  address.searchParams.set(target.name, target.value);
+  history.replaceState(history.state, "", address);
+});

@@ -4,7 +4,7 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
-from relatedness.charts.heat_maps import clustered
+from relatedness.charts.heat_maps import Heading, clustered
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.wiki import Wiki
 from relatedness.views.explore import examples
@@ -29,7 +29,7 @@ def _answer(wiki: Wiki, asked: Context) -> Context | HttpResponse:
     return {
         "measure": measure,
         "unknown": [terms[at] for at in np.flatnonzero(unknown)],
-        "figure": clustered(labels, scores) if labels else None,
+        "figure": clustered([Heading(term, term) for term in labels], scores) if labels else None,
         "closest": _closest(labels, scores, measure.directed),
     }
 

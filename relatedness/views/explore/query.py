@@ -12,12 +12,13 @@ from relatedness.core.errors import Refusal
 from relatedness.core.wiki import Wiki
 from relatedness.refusals import status_of
 from relatedness.throttle import check_rate
+from relatedness.views.chosen_wiki import chosen_name
 
 Context = dict[str, Any]
 
 
 def chosen_wiki(request: HttpRequest) -> Wiki:
-    return relatedness.open(request.GET.get("wiki") or None)
+    return relatedness.open(chosen_name(request))
 
 
 def form_page(
@@ -31,7 +32,11 @@ def form_page(
     wiki = chosen_wiki(request)
     data = request.POST or (request.GET if request.GET.keys() - {"wiki"} else None)
     form = form_class(data, wiki=wiki)
-    context = {"wiki": wiki, "form": form}
+    if "switch" in request.POST and not form.is_valid():
+        # Another wiki was chosen over a half-filled form, which is no mistake.
+        form = form_class(None, wiki=wiki)
+        form.initial = request.POST.dict()
+    context = {"wiki": wiki, "form": form, "has_question": True}
     if not form.is_bound:
         return render(request, template, context | {"example": example(wiki)})
     if not form.is_valid():

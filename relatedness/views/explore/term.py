@@ -16,7 +16,9 @@ LISTED = 40
 
 def term(request: HttpRequest) -> HttpResponse:
     wiki, text = chosen_wiki(request), request.GET.get("title", "").strip()
-    context: Context = {"wiki": wiki, "text": text}
+    # A measure that came along from another wiki may be missing in this one.
+    measure = request.GET["measure"] if request.GET.get("measure") in wiki.measures else None
+    context: Context = {"wiki": wiki, "text": text, "kept_measure": measure}
     if not text:
         return render(request, "explore/term_search.html", context | {"pairs": examples.pairs(wiki)})
     if wiki.senses(text):
@@ -35,6 +37,8 @@ def related(request: HttpRequest) -> HttpResponse:
         "wiki": wiki,
         "text": text,
         "measure": measure,
+        "kept_measure": measure.name != DEFAULT and measure.name,
+        "searches": measure.candidates is not None,
         "places": found and places(found, wiki.matrix([pin(each.title) for each in found])),
         "rows": (len(found) + 1) // 2,
     }

@@ -4,7 +4,8 @@ import math
 
 from django.http import HttpRequest, HttpResponse
 
-from relatedness.charts.heat_maps import matched
+from relatedness.charts.heat_maps import Heading, matched
+from relatedness.core.linking.lookup import pin
 from relatedness.core.linking.terms import terms_of
 from relatedness.core.measures import DEFAULT, matchable, measure_named, measures_of
 from relatedness.core.measures.matching import explain
@@ -42,7 +43,7 @@ def _answer(wiki: Wiki, asked: Context) -> Context:
     measures = measures_of("texts") | {"matching": measure_named(f"matching:{asked['measure']}", "texts")}
     results = {name: result(measure) for name, measure in measures.items()}
     headline = results[DEFAULT]
-    titles = [term.title for term in first], [term.title for term in second]
+    titles = ([Heading(term.title, pin(term.title)) for term in side] for side in (first, second))
     return {
         "headline": headline,
         "verdict": None if headline.score is None else in_words(headline.score),
@@ -54,5 +55,7 @@ def _answer(wiki: Wiki, asked: Context) -> Context:
         ],
         "matches": [(first[match.row], second[match.column], match) for match in matches],
         "match_count": len(matching.matches),
-        "figure": matched(*titles, matching.matrix, matches, LISTED_MATCHES) if matches else None,
+        "figure": matched(next(titles), next(titles), matching.matrix, matches, LISTED_MATCHES)
+        if matches
+        else None,
     }

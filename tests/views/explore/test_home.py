@@ -48,3 +48,13 @@ def test_waits_for_the_first_wiki(db, client, install, tiny):
 def test_the_chosen_wiki_is_carried_along(ask, prose):
     assert 'href="/matrix/?wiki=tiny"' in ask("/").text
     assert "no wiki named 'gone'" in prose(ask("/", 404, wiki="gone"))
+
+
+def test_a_larger_wiki_takes_over_unless_a_smaller_was_chosen(ask, client, install, build_wiki):
+    ask("/")
+    install(build_wiki({f"Page {number}": "[[Page 0]]" for number in range(30)}, name="large"))
+    assert client.get("/").context["wiki"].name == "large"
+    ask("/")
+    assert client.get("/").context["wiki"].name == "tiny"
+    ask("/", wiki="large")
+    assert client.get("/").context["wiki"].name == "large"

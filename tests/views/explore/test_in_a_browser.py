@@ -1,3 +1,6 @@
+import re
+
+import pytest
 from playwright.sync_api import expect
 
 
@@ -39,3 +42,75 @@ def test_a_chart_shows_markup_as_text_and_follows_the_colour_scheme(page, wiki):
     expect(page.locator(".modebar-btn[data-title*='loud'], .modebar-btn[data-title*='Share']")).to_have_count(
         0
     )
+
+
+def test_the_map_keeps_its_measure_along_a_walk_and_through_back(page, wiki):
+    page.goto("/term/?wiki=tiny&title=Cat")
+    measure = page.get_by_label("Measure")
+    expect(page.locator(".map")).to_be_visible()
+    with page.expect_response("**/related/*measure=wlm*"):
+        measure.select_option("wlm")
+    page.locator(".map a[href*='measure=wlm']", has_text="Dog").click()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Dog")
+    expect(measure).to_have_value("wlm")
+    page.go_back()
+    expect(page.get_by_role("heading", level=1)).to_have_text("Cat")
+    expect(measure).to_have_value("wlm")
+
+
+def test_another_wiki_keeps_the_pasted_text_and_stays_chosen(page, wiki, install, build_wiki):
+    install(build_wiki({"Cat": "[[Dog]]", "Dog": "[[Cat]]"}, name="small"))
+    page.goto("/texts/")
+    page.get_by_label("First text").fill("A cat\nand a dog")
+    page.locator("summary", has_text="Wiki:").click()
+    page.get_by_role("button", name="small").click()
+    expect(page.locator("summary", has_text="Wiki:")).to_contain_text("small")
+    expect(page.get_by_label("First text")).to_have_value("A cat\nand a dog")
+    expect(page.locator(".errorlist")).to_have_count(0)
+    page.goto("/datasets/")
+    page.get_by_role("link", name="wikirel").click()
+    expect(page.locator("summary", has_text="Wiki:")).to_contain_text("small")
+
+
+def test_the_keyboard_reads_each_cell_of_a_matrix(page, wiki):
+    page.goto("/matrix/?wiki=tiny&terms=cat%0Adog")
+    page.locator(".ytick text").first.wait_for()
+    page.get_by_role("button", name="Download CSV").focus()
+    page.keyboard.press("Tab")
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("output")).to_have_text(
+        f"cat and dog: {wiki.score([('cat', 'dog')])[0]:.2f}", ignore_case=True
+    )
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("cat and dog are", ignore_case=True)
+
+
+@pytest.fixture
+def phone(browser, page, live_server):
+    size = {"width": 375, "height": 700}
+    with browser.new_context(
+        base_url=live_server.url, viewport=size, has_touch=True, is_mobile=True
+    ) as context:
+        yield context.new_page()
+
+
+def test_a_swipe_scrolls_a_matrix_and_a_tap_reads_a_cell(phone, wiki):
+    phone.goto("/matrix/?wiki=tiny&terms=cat%0Adog%0Acar%0Aroad%0Amilk%0Acheese")
+    phone.locator(".ytick text").first.wait_for()
+    frame = phone.locator(".heat-map .table")
+    frame.scroll_into_view_if_needed()
+    y = frame.bounding_box()["y"] + 120
+    phone.touchscreen.tap(200, y)
+    expect(phone.locator("output")).to_contain_text(re.compile(r" and .*: \d\.\d\d"))
+
+    touch = phone.context.new_cdp_session(phone)
+    for kind, x in [("touchStart", 320), *(("touchMove", x) for x in range(300, 140, -20))]:
+        touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": [{"x": x, "y": y}]})
+    touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    expect(frame).not_to_have_js_property("scrollLeft", 0)
+
+
+def test_a_phone_shows_two_rows_of_navigation_and_the_scores_on_the_map(phone, wiki):
+    phone.goto("/term/?wiki=tiny&title=Cat")
+    expect(phone.locator(".map a[title='Why?']").first).to_be_visible()
+    assert phone.locator(".masthead").bounding_box()["height"] < 110

@@ -33,3 +33,8 @@ def test_the_map_gives_each_related_term_a_row_of_its_own(ask, wiki):
 
 def test_a_term_with_no_relatives_says_so(ask, prose):
     assert "finds nothing related to Hermit" in prose(ask("/term/related/", title="Hermit", measure="fwlvsm"))
+
+
+def test_only_a_measure_with_no_search_is_said_to_have_none(ask):
+    assert "no search of its own" not in ask("/term/related/", title="Cat").text
+    assert "no search of its own" in ask("/term/related/", title="Cat", measure="aspl").text
