@@ -68,7 +68,7 @@ def latency(inputs: Inputs) -> None:
     """No query is asked twice. In the first round, the arrays have also been dropped from the page cache."""
     wiki = inputs.largest()
     rounds = {"cold disk": titles(wiki, 200, 0), "arrays in memory": titles(wiki, 200, 1)}
-    name, arrays = wiki.name, list(wiki.index.folder.iterdir())
+    name, arrays = wiki.name, list(wiki.index.folder.glob("*/*.npy"))
     heading("p95 over HTTP, largest graph", "compare page", "`related`", "autocomplete", "paths")
     for state, asked in rounds.items():
         # Pages that this process has mapped would not be dropped.

@@ -42,7 +42,7 @@ def in_parts(folder, count, pages=TINY):
 def arrays(name=NAME):
     """A checksum for each file of the published build."""
     folder = library.build_folder(name, library.manifest_of(name).build)
-    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.iterdir()}
+    return {path.name: hashlib.sha256(path.read_bytes()).hexdigest() for path in folder.glob("*/*")}
 
 
 def leftovers(name=NAME):

@@ -9,14 +9,14 @@ from typing import Any
 from django.utils.http import urlencode
 
 from relatedness import jobs
-from relatedness.core.arrays import store
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.graph.record import Record
 from relatedness.core.ingest import pipeline
 from relatedness.core.ingest.download import download
 from relatedness.core.ingest.scan import SUMMARY
 from relatedness.core.storage import library
+from relatedness.core.storage.components import Choices
 from relatedness.core.storage.files import locked
+from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report
 from relatedness.jobs.sources import Source, clear_work, work_folder
@@ -31,6 +31,11 @@ def subject(name: str) -> str:
     return f"the wiki {name.lower()}"  # Some file systems ignore case.
 
 
+def build_key(job: Job) -> str:
+    """The name of the build that a job makes."""
+    return f"{job.created:%Y%m%d-%H%M%S}-{job.pk}"
+
+
 def serving(name: str) -> Manifest | None:
     """The wiki's published manifest, unless that is missing or unreadable."""
     try:
@@ -39,15 +44,26 @@ def serving(name: str) -> Manifest | None:
         return None
 
 
-def draft(name: str, sources: Sequence[Source], links_only: bool = False, owner_id: int | None = None) -> Job:
-    """A job to submit or to run here."""
+def draft(
+    name: str,
+    sources: Sequence[Source],
+    links_only: bool = False,
+    owner_id: int | None = None,
+    choices: Choices | None = None,
+) -> Job:
+    """A job to submit or to run here. Its `choices` hold dictionaries, since they are stored as JSON."""
     more = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
     return Job(
         kind="ingest",
         title=f"Ingest of {name} from {sources[0].name}{more}",
         subject=subject(name),
         owner_id=owner_id,
-        params={"name": name, "links_only": links_only, "sources": [source.as_json() for source in sources]},
+        params={
+            "name": name,
+            "links_only": links_only,
+            "choices": choices or {},
+            "sources": [source.as_json() for source in sources],
+        },
     )
 
 
@@ -66,7 +82,9 @@ class Ingest(jobs.JobKind):
         manifest = work.published() or work.build(report)
         work.conclude(manifest)
         return {
-            "summary": f"Loaded {manifest.articles:,} articles and {manifest.links:,} links.",
+            "summary": " ".join(
+                [f"Loaded {manifest.articles:,} articles and {manifest.links:,} links.", *manifest.notices]
+            ),
             # Not `reverse`, which would have a shell command import every view.
             "url": f"/?{urlencode({'wiki': manifest.name})}",
             "articles": manifest.articles,
@@ -91,8 +109,9 @@ class Ingestion:
     def __init__(self, job: Job) -> None:
         self.name: str = job.params["name"]
         self.links_only: bool = job.params["links_only"]
+        self.choices: Choices = job.params.get("choices", {})
         self.sources = [Source.from_json(source) for source in job.params["sources"]]
-        self.key = f"{job.created:%Y%m%d-%H%M%S}-{job.pk}"
+        self.key = build_key(job)
         self.folder = library.build_folder(self.name, self.key)
 
     def check_space(self) -> None:
@@ -124,10 +143,9 @@ class Ingestion:
                 for folder in scratch:
                     shutil.rmtree(folder)  # These files will never make a wiki.
                 raise
-            record = store.load(self.folder, "record", Record)
+            record = Index(self.folder, manifest).record
             with writing.writing_meanwhile(record, manifest, report) as watchful:
-                pipeline.derive(self.folder, manifest, watchful)
-                pipeline.learn(scratch, self.folder, manifest, watchful)
+                manifest = pipeline.complete(self.folder, manifest, self.choices, scratch, watchful)
             report("Publishing")
             return library.publish(manifest)
 

@@ -1,19 +1,17 @@
 """Making a wiki's arrays again from its record in PostgreSQL."""
 
-import dataclasses
+import json
 import shutil
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 from relatedness import jobs
-from relatedness.core.arrays import store
-from relatedness.core.embeddings import learning
 from relatedness.core.errors import NotFound
-from relatedness.core.ingest import pipeline
-from relatedness.core.storage import library
+from relatedness.core.storage import library, rebuilding
+from relatedness.core.storage.files import write_atomically
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report
-from relatedness.jobs.ingest import serving, subject
+from relatedness.jobs.ingest import build_key, serving, subject
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build
 from relatedness.record import reading
@@ -36,7 +34,7 @@ def damaged() -> list[str]:
 
 def is_damaged(build: Build) -> bool:
     manifest = serving(build.name)
-    return not manifest or bool(_lost(manifest))
+    return not manifest or bool(library.verify(manifest))
 
 
 class Repair(jobs.JobKind):
@@ -44,34 +42,17 @@ class Repair(jobs.JobKind):
 
     def finish(self, job: Job, report: Report) -> dict[str, Any]:
         build = _build(job.params["name"])
-        manifest, staging = build.described(), _staging(job)
-        self.clean_up(job)
-        staging.mkdir(parents=True)
-        store.save(staging, "record", reading.read(build, report))
-        pipeline.derive(staging, manifest, report)
-
-        summary = f"Rebuilt the arrays of {build.name} from PostgreSQL."
-        lost = {name.partition(".")[0] for name in _lost(manifest) - {p.stem for p in staging.iterdir()}}
-        if lost - learning.FINISHING_PARTS:
-            if not manifest.links_only:
-                # It will score differently, so it is another build.
-                manifest = dataclasses.replace(manifest, links_only=True, build=f"{build.key}-links")
-                summary += " Its words were lost, so it is links-only until its dump is ingested again."
-            pipeline.learn(None, staging, manifest, report)
-
-        report("Publishing")
-        folder = library.build_folder(manifest.name, manifest.build)
-        folder.mkdir(exist_ok=True)
-        for path in staging.iterdir():
-            path.replace(folder / path.name)
-        if lost and lost <= learning.FINISHING_PARTS:
-            learning.finish(folder, manifest)
-        Build.objects.filter(pk=build.pk).mark_published(library.publish(manifest))
-        library.remove_other_builds(build.name)
+        before = serving(build.name) or _manifest_again(build)
+        after = rebuilding.repair(before, build_key(job), partial(reading.read, build, report), report)
+        Build.objects.filter(pk=build.pk).mark_published(after)
+        summary = f"Rebuilt the arrays of {build.name}."
+        if after.links_only != before.links_only:
+            summary += " Its words were lost, so it is links-only until its dump is ingested again."
         return {"summary": summary}
 
     def clean_up(self, job: Job) -> None:
-        shutil.rmtree(_staging(job), ignore_errors=True)
+        if (manifest := serving(name := job.params["name"])) and manifest.build != build_key(job):
+            shutil.rmtree(library.build_folder(name, build_key(job)), ignore_errors=True)
 
 
 KIND = Repair()
@@ -84,18 +65,7 @@ def _build(name: str) -> Build:
     raise NotFound(f"PostgreSQL has no record of a wiki named {name}; ingest its dump.")
 
 
-def _staging(job: Job) -> Path:
-    return library.build_folder(job.params["name"], f"repair-{job.pk}")
-
-
-def _lost(manifest: Manifest) -> set[str]:
-    folder = library.build_folder(manifest.name, manifest.build)
-    return {name for name in manifest.arrays if not _is_readable(folder, name)}
-
-
-def _is_readable(folder: Path, name: str) -> bool:
-    try:
-        store.map_array(folder, name)
-    except (FileNotFoundError, ValueError):
-        return False
-    return True
+def _manifest_again(build: Build) -> Manifest:
+    library.wiki_folder(build.name).mkdir(parents=True, exist_ok=True)
+    write_atomically(library.wiki_folder(build.name) / library.MANIFEST, json.dumps(build.manifest))
+    return library.manifest_of(build.name)

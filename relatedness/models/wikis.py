@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import dataclasses
-import json
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -41,9 +40,6 @@ class Build(models.Model):
 
     def __str__(self) -> str:
         return self.name
-
-    def described(self) -> Manifest:
-        return Manifest.from_json(json.dumps(self.manifest))
 
     @property
     def ids(self) -> range:

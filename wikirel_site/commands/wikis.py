@@ -1,4 +1,3 @@
-import dataclasses
 import sys
 
 import click
@@ -33,7 +32,7 @@ def list_wikis(as_json: bool) -> None:
 
     loaded = library.manifests()
     if as_json:
-        print_json([{k: v for k, v in dataclasses.asdict(wiki).items() if k != "arrays"} for wiki in loaded])
+        print_json([wiki.summary() for wiki in loaded])
     elif not loaded:
         click.echo("No wiki is loaded. Try: wikirel ingest simplewiki")
     else:

@@ -1,57 +1,37 @@
-"""The last stage of a build: learning words, vectors and the scale of scores from the dump alone."""
+"""Learning a wiki's words: from its prose, or on a links-only wiki from its names."""
 
-from pathlib import Path
+from collections.abc import Iterator
 
 from relatedness.core.arrays import store
+from relatedness.core.arrays.kernels import Ids
 from relatedness.core.embeddings.blending import article_vectors, blend_words
 from relatedness.core.embeddings.categories import category_members
-from relatedness.core.embeddings.corpus import ProseSource, read_corpus
+from relatedness.core.embeddings.corpus import read_corpus
 from relatedness.core.embeddings.documents import build_vocabulary, describe_articles, latent_vectors
 from relatedness.core.embeddings.names import name_vocabulary
 from relatedness.core.embeddings.nearest import BinaryCodes
 from relatedness.core.embeddings.passage_cutting import find_passages
 from relatedness.core.embeddings.ppmi import context_vectors
 from relatedness.core.embeddings.vocabulary import Embeddings
-from relatedness.core.measures.calibration import calibrate, calibrate_texts
-from relatedness.core.storage.index import Index
-from relatedness.core.storage.manifest import Manifest
-from relatedness.core.storage.progress import Report
-
-# The parts that `finish` makes from the others, so that losing them loses no words.
-FINISHING_PARTS = {"scale", "signs"}
+from relatedness.core.ingest.prose import Prose
+from relatedness.core.ingest.scan import ScannedPart
+from relatedness.core.storage.components import Component, NoParameters, Work
 
 
-def learn(index: Index, prose: ProseSource | None, report: Report) -> None:
-    """Save "vocabulary" in the index's folder, with what prose teaches or else "members"."""
-    if prose is None:
-        report("Reading names")
-        store.save(index.folder, "vocabulary", name_vocabulary(index))
-        store.save(index.folder, "members", category_members(index.categories))
-    else:
-        _learn_words(index, prose, report)
-    report("Calibrating")
-    finish(index.folder, index.manifest)
+def _learn_words(work: Work) -> None:
+    def prose() -> Iterator[tuple[Ids, Prose]]:
+        for part in map(ScannedPart.read, work.scanned):
+            for segment in part.segments:
+                yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
 
-
-def finish(folder: Path, manifest: Manifest) -> None:
-    for part in FINISHING_PARTS:
-        for damaged in folder.glob(f"{part}.*"):
-            damaged.unlink()
-    index = Index(folder, manifest)
-    store.save(folder, "scale", calibrate(index))
-    store.save(folder, "scale.texts", calibrate_texts(index))
-    if meanings := index.part("meanings", Embeddings):
-        store.save(folder, "signs", BinaryCodes.of(meanings.articles))
-
-
-def _learn_words(index: Index, prose: ProseSource, report: Report) -> None:
+    index, report = work.index, work.report
     corpus = read_corpus(index, prose, report)
     report("Indexing words")
     vocabulary = build_vocabulary(corpus)
-    store.save(index.folder, "vocabulary", vocabulary)
-    store.save(index.folder, "wordlist", corpus.written)
-    store.save(index.folder, "inflections", corpus.inflections)
-    store.save(index.folder, "passages", find_passages(corpus))
+    work.save("vocabulary", vocabulary)
+    work.save("wordlist", corpus.written)
+    work.save("inflections", corpus.inflections)
+    work.save("passages", find_passages(corpus))
     report("Learning latent vectors")
     latent = latent_vectors(corpus, vocabulary.postings)
     descriptions = describe_articles(index, vocabulary, prose, report)
@@ -61,4 +41,30 @@ def _learn_words(index: Index, prose: ProseSource, report: Report) -> None:
     del corpus, contexts
     report("Learning article vectors")
     articles = article_vectors(index, vocabulary, words, descriptions)
-    store.save(index.folder, "meanings", Embeddings(words, articles, descriptions, latent))
+    work.save("meanings", Embeddings(words, articles, descriptions, latent))
+    work.save("signs", BinaryCodes.of(articles))
+
+
+def _read_names(work: Work) -> None:
+    work.report("Reading names")
+    work.save("vocabulary", name_vocabulary(work.index))
+    work.save("members", category_members(work.index.categories))
+
+
+WORDS = Component(
+    "words",
+    1,
+    _learn_words,
+    NoParameters(),
+    suits=lambda manifest, _: not manifest.links_only,
+    needs_dump=True,
+    missing="The wiki {wiki} has only links, not the articles' words; ingest a dump without --links-only.",
+)
+NAME_WORDS = Component(
+    "name-words",
+    1,
+    _read_names,
+    NoParameters(),
+    suits=lambda manifest, _: manifest.links_only,
+    missing="The wiki {wiki} has its words from the articles, and not from their names.",
+)

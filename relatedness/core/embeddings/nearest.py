@@ -1,6 +1,6 @@
 """The closest of many vectors. Their signs alone, an eighth of the bytes, tell which are worth reading."""
 
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from relatedness.core.arrays.intrinsics import count_bits
 from relatedness.core.arrays.kernels import Array, Ids, kernel, on_all_cores
 from relatedness.core.arrays.vectors import Vectors, cosines_to
 from relatedness.core.embeddings.vocabulary import embeddings_of
-from relatedness.core.storage.index import Index, per_build
+from relatedness.core.storage.index import Index
 
 BLOCK = 250_000  # below this, starting threads costs more than it saves
 # How many vectors of a block are read whole: some, some for each that is wanted, and a share of the block.
@@ -28,14 +28,9 @@ class BinaryCodes(NamedTuple):
         return BinaryCodes(bits.T.copy())
 
 
-@per_build
-def signs_of(index: Index) -> BinaryCodes:
-    """Of the articles' vectors. Builds of version 1.0 store none, and get theirs on first use."""
-    return index.part("signs", BinaryCodes) or BinaryCodes.of(embeddings_of(index).articles)
-
-
 def nearest_articles(index: Index, others: Vectors, top: int) -> Ids:
-    return nearest(embeddings_of(index).articles, signs_of(index), others, top)
+    signs = cast(BinaryCodes, index.part("signs", BinaryCodes))
+    return nearest(embeddings_of(index).articles, signs, others, top)
 
 
 def nearest(vectors: Vectors, signs: BinaryCodes, others: Vectors, top: int) -> Ids:

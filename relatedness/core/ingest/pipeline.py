@@ -1,9 +1,9 @@
-"""The stages that turn dump files into a build: scan each part, resolve, derive, learn."""
+"""The stages that turn dump files into a build: scan each part, resolve, and build the components."""
 
 import hashlib
 import shutil
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,14 +11,10 @@ import numpy as np
 
 from relatedness.core import limits
 from relatedness.core.arrays import store
-from relatedness.core.arrays.kernels import Ids
-from relatedness.core.embeddings import learning
+from relatedness.core.embeddings.learning import NAME_WORDS, WORDS
 from relatedness.core.errors import Refusal
-from relatedness.core.graph.adjacency import build_graph
-from relatedness.core.graph.lexicon import build_lexicon
-from relatedness.core.graph.prefixes import build_prefixes
-from relatedness.core.graph.record import REDIRECT, Record
-from relatedness.core.ingest.prose import Prose
+from relatedness.core.graph.building import GRAPH, RECORD
+from relatedness.core.graph.record import REDIRECT
 from relatedness.core.ingest.resolution.names import gather_names
 from relatedness.core.ingest.resolution.pages import Resolved, read_all_titles
 from relatedness.core.ingest.resolution.terms import (
@@ -29,12 +25,21 @@ from relatedness.core.ingest.resolution.terms import (
 )
 from relatedness.core.ingest.scan import ScannedPart, scan_part
 from relatedness.core.ingest.site import Site
-from relatedness.core.storage.index import Index
+from relatedness.core.measures.calibration import CALIBRATION
+from relatedness.core.storage import components
+from relatedness.core.storage.components import Choices, Component
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent
-from relatedness.core.text.alphabet import alphabet
 
-__all__ = ["build", "check_space", "derive", "learn", "resolve", "scan_part"]
+__all__ = ["COMPONENTS", "build", "check_space", "complete", "resolve", "scan_part"]
+
+# In the order in which they are built, after the record.
+COMPONENTS: tuple[Component, ...] = (
+    GRAPH,
+    WORDS,
+    NAME_WORDS,
+    CALIBRATION,
+)
 
 # Bytes of disk for each byte of XML, at the peak: the scan, the arrays and PostgreSQL together.
 DISK_FOR_LINKS, DISK_WITH_WORDS = 0.8, 1.5
@@ -57,28 +62,29 @@ def check_space(paths: Sequence[Path], folder: Path, links_only: bool, downloads
 def resolve(
     scratch: Sequence[Path], folder: Path, name: str, build: str, report: Report = silent
 ) -> Manifest:
-    """Join scanned parts into a `Record`, which is saved in `folder` as "record"."""
+    """Join scanned parts into the first component of the build in `folder`, its `Record`."""
     parts = [ScannedPart.read(part) for part in scratch]
     site = _common_site(parts)
     titles = read_all_titles([segment for part in parts for segment in part.segments], site, report)
     terms = choose_terms(titles, report)
     if not terms.articles:
         raise Refusal("The dump holds no articles; use a pages-articles dump.")
-    folder.mkdir(parents=True, exist_ok=True)
+    own = folder / RECORD.name
+    own.mkdir(parents=True, exist_ok=True)
     # Each piece is saved and freed before the next, to keep the peak of memory low.
     links, counts = gather_links(titles, terms, report)
-    store.save(folder, "record.links", links)
-    store.save(folder, "record.counts", counts)
+    store.save(own, "record.links", links)
+    store.save(own, "record.counts", counts)
     link_count = int(np.count_nonzero(links.ids < terms.articles))
     del links, counts
-    store.save(folder, "record.categories", gather_categories(titles, terms, report))
-    store.save(folder, "record.names", names := gather_names(titles, terms, site.alphabet, report))
+    store.save(own, "record.categories", gather_categories(titles, terms, report))
+    store.save(own, "record.names", names := gather_names(titles, terms, site.alphabet, report))
     if not parts[0].links_only:
         text_of_title = number_texts(titles, terms)
         for segment in titles.segments:
             store.save(segment, "texts", text_of_title[store.load(segment, "resolved", Resolved).pages])
     checksums = sorted({part.checksum for part in parts})
-    return Manifest(
+    manifest = Manifest(
         name=name,
         build=build,
         sitename=site.sitename,
@@ -96,32 +102,28 @@ def resolve(
         else hashlib.sha256("".join(checksums).encode()).hexdigest(),
         built=datetime.now(UTC).isoformat(timespec="seconds"),
     )
+    return components.recorded(RECORD, folder, manifest)
 
 
-def derive(folder: Path, manifest: Manifest, report: Report = silent) -> None:
-    """Build what queries read from the record alone."""
-    report("Indexing links")
-    build_graph(folder, store.load(folder, "record", Record).links, manifest.articles)
-    report("Indexing names")
-    names = store.load(folder, "record", Record).names
-    lexicon = build_lexicon(names, alphabet(manifest.language, manifest.capitalises))
-    store.save(folder, "lexicon", lexicon)
-    store.save(folder, "prefixes", build_prefixes(names, lexicon))
+def complete(
+    folder: Path, manifest: Manifest, choices: Choices, scanned: Sequence[Path] = (), report: Report = silent
+) -> Manifest:
+    """Build the components that are due. Without the scanned parts, only those that need no dump."""
+    return components.run(COMPONENTS, folder, manifest, choices, scanned, report)
 
 
-def learn(scratch: Sequence[Path] | None, folder: Path, manifest: Manifest, report: Report = silent) -> None:
-    """Build the words, vectors and calibration. Without the scanned parts, only what links give."""
-
-    def prose() -> Iterator[tuple[Ids, Prose]]:
-        for part in map(ScannedPart.read, scratch or ()):
-            for segment in part.segments:
-                yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
-
-    learning.learn(Index(folder, manifest), prose if scratch and not manifest.links_only else None, report)
+def nothing_more(manifest: Manifest) -> Choices:
+    """The choice of no optional component that the build does not have already."""
+    return {each.name: None for each in COMPONENTS if each.optional and each.name not in manifest.components}
 
 
 def build(
-    paths: Sequence[Path], folder: Path, name: str, links_only: bool, report: Report = silent
+    paths: Sequence[Path],
+    folder: Path,
+    name: str,
+    links_only: bool,
+    report: Report = silent,
+    choices: Choices | None = None,
 ) -> Manifest:
     """Every stage in turn, into a new folder."""
     folder.mkdir(parents=True)
@@ -131,8 +133,7 @@ def build(
             for path, part in zip(paths, scratch, strict=True):
                 scan_part(path, part, links_only, report)
             manifest = resolve(scratch, folder, name, folder.name, report)
-            derive(folder, manifest, report)
-            learn(scratch, folder, manifest, report)
+            manifest = complete(folder, manifest, choices or {}, scratch, report)
     except BaseException:
         shutil.rmtree(folder)
         raise

@@ -11,6 +11,7 @@ from relatedness.core.measures import text_ensemble
 from relatedness.core.measures.bags import read_bags
 from relatedness.core.measures.ensemble import weigh
 from relatedness.core.measures.scale import Scale, TextScale, sample_pairs, total
+from relatedness.core.storage.components import Component, NoParameters, Work
 from relatedness.core.storage.index import Index
 
 PAIRS_OF_EACH_KIND = 500
@@ -42,3 +43,14 @@ def calibrate_texts(index: Index) -> TextScale:
 
     lengths, quantiles = zip(*on_all_cores(sample, TITLES_IN_TEXT), strict=True)
     return TextScale(np.array(lengths), np.array(quantiles))
+
+
+def _calibrate_both(work: Work) -> None:
+    work.report("Calibrating")
+    work.save("scale", calibrate(work.index))
+    work.save("scale.texts", calibrate_texts(work.index))
+
+
+CALIBRATION = Component(
+    "calibration", 1, _calibrate_both, NoParameters(), needs=("graph", "words", "name-words")
+)

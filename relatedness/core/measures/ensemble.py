@@ -125,5 +125,6 @@ MEASURE = Measure(
     summary="Words and links together: the share of this wiki's sampled pairs that are less related.",
     terms=score,
     texts=on_bags(text_ensemble.compare, as_written=True),
+    requires=("calibration",),
     candidates=candidates,
 )

@@ -62,11 +62,8 @@ class Measure:
 
 
 def why_unavailable(index: Index, measure: Measure) -> str | None:
-    if "words" in measure.requires and index.manifest.links_only:
-        return (
-            f"The measure {measure.name} needs the articles' words, and the wiki {index.manifest.name} "
-            "has only links; ingest a dump without --links-only to use it."
-        )
+    if reason := index.why_missing(*measure.requires):
+        return f"The measure {measure.name} is not available. {reason}"
     return None
 
 

@@ -1,41 +1,112 @@
 """One build of a wiki, mapped into memory."""
 
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 from weakref import WeakKeyDictionary
 
 from relatedness.core.arrays import store
 from relatedness.core.arrays.kernels import Array, Outcome
-from relatedness.core.graph.adjacency import StoredGraph
+from relatedness.core.errors import Refusal
+from relatedness.core.graph.adjacency import Graph, StoredGraph
 from relatedness.core.graph.lexicon import Lexicon
 from relatedness.core.graph.prefixes import Prefixes
-from relatedness.core.graph.record import Record
+from relatedness.core.graph.record import Categories, Names, Record
 from relatedness.core.linking.lookup import Queries, look_up
+from relatedness.core.storage import checksums
+from relatedness.core.storage.checksums import Damaged
 from relatedness.core.storage.manifest import Manifest
+
+ADDED_BY_UPGRADE = "The wiki {wiki} has no {component} yet; run `wikirel wikis upgrade {wiki}`."
 
 
 class Index:
-    """Every array is mapped at once, so an open index stays whole when a newer build replaces its folder."""
+    """Every array is mapped at once, so an open index stays whole when a newer build replaces its folder.
+
+    The files of a damaged component are never read: asking for one raises `Damaged`.
+    """
 
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
         self.manifest = manifest
-        self.arrays = {path.stem: store.map_array(folder, path.stem) for path in folder.glob("*.npy")}
-        self.record = store.assemble(self.arrays.__getitem__, "record", Record)
-        self.graph = store.assemble(self.arrays.__getitem__, "graph", StoredGraph).with_links(self.record)
-        self.lexicon = store.assemble(self.arrays.__getitem__, "lexicon", Lexicon)
-        self.prefixes = store.assemble(self.arrays.__getitem__, "prefixes", Prefixes)
-        self.names = self.record.names
-        self.categories = self.record.categories
+        self.damage = checksums.damage(folder, manifest)
+        self._owners = {
+            file.removesuffix(".npy"): name
+            for name, component in manifest.components.items()
+            for file in component.files
+            if file.endswith(".npy")
+        }
+        self.arrays = {
+            array: store.map_array(folder / owner, array)
+            for array, owner in self._owners.items()
+            if owner not in self.damage
+        }
         self._parts: dict[str, Any] = {}
 
+    def has(self, component: str) -> bool:
+        """Whether it was built. Damage does not change the answer, lest a caller fall back in silence."""
+        return component in self.manifest.components
+
+    def why_missing(self, *components: str) -> str | None:
+        """What to tell the user, if one of these, or one that it needs, is absent or damaged."""
+        for name in components:
+            if name in self.damage:
+                return str(Damaged(self.manifest.name, {name: self.damage[name]}))
+            if not self.has(name):
+                reason = self.manifest.absent.get(name, ADDED_BY_UPGRADE)
+                return reason.replace("{wiki}", self.manifest.name).replace("{component}", name)
+            if cause := self.why_missing(*self.manifest.components[name].needs):
+                return cause
+        return None
+
+    def require(self, *components: str) -> None:
+        if reason := self.why_missing(*components):
+            raise Refusal(reason)
+
     def part(self, name: str, kind: type[store.Part]) -> store.Part | None:
-        """A part that only some builds have."""
+        """The arrays that some component saved under this name, if any did."""
         if name not in self._parts:
-            present = any(array.startswith(f"{name}.") for array in self.arrays)
-            self._parts[name] = store.assemble(self.arrays.__getitem__, name, kind) if present else None
+            present = any(array.startswith(f"{name}.") for array in self._owners)
+            self._parts[name] = store.assemble(self.array, name, kind) if present else None
         return self._parts[name]
+
+    def array(self, name: str) -> Array:
+        self._refuse_damaged(self._owners[name])
+        return self.arrays[name]
+
+    def file(self, component: str, name: str) -> Path:
+        """A file that is no array. Unlike the arrays, it goes when a newer build replaces this one."""
+        self.require(component)
+        return self.folder / component / name
+
+    @cached_property
+    def record(self) -> Record:
+        return store.assemble(self.array, "record", Record)
+
+    @cached_property
+    def names(self) -> Names:
+        return self.record.names
+
+    @cached_property
+    def categories(self) -> Categories:
+        return self.record.categories
+
+    @cached_property
+    def graph(self) -> Graph:
+        return store.assemble(self.array, "graph", StoredGraph).with_links(self.record)
+
+    @cached_property
+    def lexicon(self) -> Lexicon:
+        return store.assemble(self.array, "lexicon", Lexicon)
+
+    @cached_property
+    def prefixes(self) -> Prefixes:
+        return store.assemble(self.array, "prefixes", Prefixes)
+
+    def _refuse_damaged(self, component: str) -> None:
+        if component in self.damage:
+            raise Damaged(self.manifest.name, {component: self.damage[component]})
 
     def title(self, term: int) -> str:
         return self.names.texts.text(self.names.offsets[term])

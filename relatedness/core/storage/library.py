@@ -5,23 +5,27 @@ import json
 import re
 import shutil
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.storage.files import flush
+from relatedness.core.storage import checksums
+from relatedness.core.storage.checksums import Damage
+from relatedness.core.storage.files import flush, locked, write_atomically
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import FORMAT, Manifest
+from relatedness.core.storage.progress import Report, silent
 
 MANIFEST = "manifest.json"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 
-_open: dict[Path, Index] = {}
+_open: dict[Path, tuple[Index, list]] = {}  # each with the stamps that its files had
 
 
-class Damaged(Refusal):
+class Unreadable(Refusal):
     def __init__(self, name: str) -> None:
-        super().__init__(f"Files of the wiki {name} are missing or damaged; run `wikirel wikis repair`.")
+        super().__init__(f"The manifest of the wiki {name} is damaged; run `wikirel wikis repair {name}`.")
 
 
 def check_name(name: str) -> None:
@@ -64,33 +68,41 @@ def manifest_of(name: str | None) -> Manifest:
 
 
 def open_index(name: str | None = None) -> Index:
-    for folder in list(_open):
-        if not folder.exists():
-            _open.pop(folder, None)
+    """Its damaged components are refused when they are used, but nothing serves without the graph."""
+    release_deleted()
     while True:
         manifest = manifest_of(name)
-        folder = build_folder(manifest.name, manifest.build)
-        if (index := _open.get(folder)) and index.manifest == manifest:
-            return index
         try:
-            _open[folder] = index = _whole_index(folder, manifest)
+            index = _index(manifest)
+            index.require("graph")
             return index
-        except Damaged:
+        except (Refusal, FileNotFoundError):
             # A newer build may have replaced this one while it was being opened.
             if manifest_of(name) == manifest:
                 raise
 
 
+def release_deleted() -> None:
+    """A deleted build takes up the disk for as long as a process has it mapped."""
+    for folder in list(_open):
+        if not folder.exists():
+            _open.pop(folder, None)
+
+
+def verify(manifest: Manifest, report: Report = silent) -> Damage:
+    """Read every file. From then on, every process refuses the components that were found damaged."""
+    return checksums.damage(build_folder(manifest.name, manifest.build), manifest, afresh=True, report=report)
+
+
 def publish(manifest: Manifest) -> Manifest:
-    """Make a complete build the one that its wiki serves."""
+    """Make a complete build the one that its wiki serves. The build keeps a spare copy of the manifest."""
     folder = build_folder(manifest.name, manifest.build)
-    arrays = sorted(folder.glob("*.npy"))
-    manifest = dataclasses.replace(manifest, arrays=tuple(path.stem for path in arrays))
-    (folder / MANIFEST).write_text(manifest.to_json())
-    for path in (*arrays, folder / MANIFEST, folder):
+    for path in folder.glob("*/**/*"):
         flush(path)
-    (folder / MANIFEST).replace(folder.parent / MANIFEST)
-    flush(folder.parent)
+    for path in folder.glob("*/"):
+        flush(path)
+    for place in (folder, folder.parent):
+        write_atomically(place / MANIFEST, manifest.to_json())
     return manifest
 
 
@@ -110,17 +122,44 @@ def _read(path: Path) -> Manifest:
     # The folder names the wiki, so that a copy of it is a wiki too.
     name = path.parent.name
     try:
-        text = path.read_text()
-        if json.loads(text)["format"] > FORMAT:
-            raise Refusal(f"The wiki {name} was built by a newer wikirel; upgrade to open it.")
-        return dataclasses.replace(Manifest.from_json(text), name=name)
-    except (ValueError, KeyError, TypeError) as error:
-        raise Damaged(name) from error
+        manifest = _parse(name, path.read_text())
+    except (ValueError, KeyError, TypeError, AttributeError) as error:
+        raise Unreadable(name) from error
+    return manifest or _migrate(path)
 
 
-def _whole_index(folder: Path, manifest: Manifest) -> Index:
-    with suppress(FileNotFoundError, KeyError, ValueError):
-        index = Index(folder, manifest)
-        if index.arrays.keys() >= set(manifest.arrays):
-            return index
-    raise Damaged(manifest.name)
+@lru_cache(maxsize=64)
+def _parse(name: str, text: str) -> Manifest | None:
+    """None for an older format."""
+    found = json.loads(text)["format"]
+    if found > FORMAT:
+        raise Refusal(f"The wiki {name} was built by a newer wikirel; upgrade to open it.")
+    return dataclasses.replace(Manifest.from_json(text), name=name) if found == FORMAT else None
+
+
+def _migrate(path: Path) -> Manifest:
+    """Whoever first reads an older manifest does this, while the others wait."""
+    from relatedness.core.storage.migration import from_format_1  # It imports all that builds a wiki.
+
+    name = path.parent.name
+    try:
+        with locked(path.parent):
+            if (fields := json.loads(path.read_text()) | {"name": name})["format"] < FORMAT:
+                folder = build_folder(name, fields["build"])
+                publish(from_format_1(folder, fields))
+                for old in folder.glob("*.npy"):
+                    old.unlink()
+    except OSError as error:
+        raise Refusal(
+            f"The wiki {name} is from wikirel 1, and its folder could not be converted: {error.strerror}."
+        ) from error
+    return _read(path)
+
+
+def _index(manifest: Manifest) -> Index:
+    folder = build_folder(manifest.name, manifest.build)
+    stamps = checksums.stamps(folder, manifest)
+    index, earlier = _open.get(folder, (None, None))
+    if not index or (index.manifest, earlier) != (manifest, stamps):
+        _open[folder] = (index := Index(folder, manifest)), stamps
+    return index

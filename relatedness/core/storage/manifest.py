@@ -2,11 +2,20 @@
 
 import dataclasses
 import json
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
 from urllib.parse import quote
 
-FORMAT = 1
+FORMAT = 2
+
+
+@dataclass(frozen=True)
+class StoredComponent:
+    version: int
+    needs: list[str]
+    parameters: dict[str, Any]
+    files: dict[str, str]  # the SHA-256 of each file in the component's folder
 
 
 @dataclass(frozen=True)
@@ -25,12 +34,23 @@ class Manifest:
     dump_date: str  # of the newest revision
     checksum: str  # SHA-256 of the dump; for many parts, of their sorted checksums
     built: str
-    arrays: tuple[str, ...] = ()  # listed when the build is published, so that a loss is noticed
+    components: dict[str, StoredComponent] = field(default_factory=dict)
+    absent: dict[str, str] = field(default_factory=dict)  # what to tell those who ask for another component
+    notices: list[str] = field(default_factory=list)  # why optional components could not be built
     format: int = FORMAT
 
     @property
     def terms(self) -> int:
         return self.articles + self.wanted
+
+    @cached_property
+    def files(self) -> dict[str, str]:
+        """The checksum of every file, by its path in the build's folder."""
+        return {
+            f"{name}/{file}": checksum
+            for name, component in self.components.items()
+            for file, checksum in component.files.items()
+        }
 
     def article_url(self, title: str) -> str | None:
         # The base comes from the dump, so only a web address will do.
@@ -40,10 +60,17 @@ class Manifest:
         folder = site + wiki if wiki else self.base.rpartition("/")[0] + "/"
         return folder + quote(title.replace(" ", "_"), safe="/:(),")
 
+    def summary(self) -> dict[str, Any]:
+        """For users to read: each component's parameters, but not its files."""
+        fields = dataclasses.asdict(self)
+        del fields["absent"]
+        return fields | {"components": {name: each.parameters for name, each in self.components.items()}}
+
     def to_json(self) -> str:
         return json.dumps(dataclasses.asdict(self), indent=1)
 
     @classmethod
     def from_json(cls, text: str) -> Self:
         fields = json.loads(text)
-        return cls(**fields | {"arrays": tuple(fields["arrays"])})
+        components = {name: StoredComponent(**stored) for name, stored in fields["components"].items()}
+        return cls(**fields | {"components": components})

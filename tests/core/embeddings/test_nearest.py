@@ -1,13 +1,9 @@
-import shutil
-
 import numpy as np
 import pytest
 
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.embeddings import nearest as module
 from relatedness.core.embeddings.nearest import BinaryCodes, nearest
-from relatedness.core.storage.index import Index
-from relatedness.core.wiki import Wiki
 
 VECTORS = Vectors.of(np.random.default_rng(0).standard_normal((200, 70), np.float32))
 
@@ -35,10 +31,3 @@ def test_close_vectors_are_found_among_many_wherever_they_stand():
     directions[close] += (centre := random.standard_normal((1, 320), np.float32))
     vectors = Vectors.of(directions)
     assert set(nearest(vectors, BinaryCodes.of(vectors), Vectors.of(centre), 10)) == set(close)
-
-
-def test_a_build_with_no_stored_signs_finds_the_same(tiny, tmp_path):
-    folder = shutil.copytree(tiny.index.folder, tmp_path / "build", ignore=shutil.ignore_patterns("signs.*"))
-    older = Wiki(Index(folder, tiny.manifest))
-    assert len(older.index.arrays) < len(tiny.index.arrays)
-    assert older.related("cat", "vectors") == tiny.related("cat", "vectors")

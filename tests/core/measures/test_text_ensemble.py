@@ -1,5 +1,3 @@
-import shutil
-
 import numpy as np
 import pytest
 
@@ -9,8 +7,6 @@ from relatedness.core.evaluation.correlation import pearson
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.measures import text_ensemble as signals
 from relatedness.core.measures.scale import TextScale
-from relatedness.core.storage.index import Index
-from relatedness.core.wiki import Wiki
 from tests.wikis import TINY
 
 
@@ -66,15 +62,6 @@ def test_the_same_evidence_counts_for_less_in_longer_texts():
     scale = TextScale(np.array([1.0, 3]), np.array([[0, 0.2, 1], [0, 0.4, 1]]))
     scores = scale.scores(np.full(5, 0.2), np.arange(5.0))
     assert scores == pytest.approx([0.5, 0.5, 0.375, 0.25, 0.25], abs=0.01)
-
-
-def test_a_build_with_no_stored_scale_for_texts_gives_the_same_scores(tiny, tmp_path):
-    folder = shutil.copytree(
-        tiny.index.folder, tmp_path / "build", ignore=shutil.ignore_patterns("scale.texts.*")
-    )
-    older, texts = Wiki(Index(folder, tiny.manifest)), ("The tiger, in a jungle.", "Cats and jaguars.")
-    assert len(older.index.arrays) < len(tiny.index.arrays)
-    assert older.compare_texts(*texts) == tiny.compare_texts(*texts)
 
 
 def test_a_paraphrase_is_close_and_another_subject_is_not(simple):

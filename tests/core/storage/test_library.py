@@ -42,8 +42,8 @@ def test_a_failed_ingest_leaves_the_earlier_build(ingest):
 
 def test_lost_arrays_are_noticed(ingest):
     manifest = ingest("w", {"A": "a"})
-    (library.build_folder("w", manifest.build) / f"{manifest.arrays[0]}.npy").write_bytes(b"")
-    with pytest.raises(library.Damaged):
+    (library.build_folder("w", manifest.build) / "graph/graph.into.ids.npy").write_bytes(b"")
+    with pytest.raises(relatedness.Refusal, match=r"graph \(graph.into.ids.npy\)"):
         relatedness.open("w")
 
 

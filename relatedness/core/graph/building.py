@@ -1,0 +1,22 @@
+"""The two components that every wiki has: its record, and the indexes of its links and names."""
+
+from relatedness.core.graph.adjacency import build_graph
+from relatedness.core.graph.lexicon import build_lexicon
+from relatedness.core.graph.prefixes import build_prefixes
+from relatedness.core.storage.components import Component, NoParameters, Work
+from relatedness.core.text.alphabet import alphabet
+
+
+def _derive(work: Work) -> None:
+    manifest, record = work.index.manifest, work.index.record
+    work.report("Indexing links")
+    build_graph(work.folder, record.links, manifest.articles)
+    work.report("Indexing names")
+    lexicon = build_lexicon(record.names, alphabet(manifest.language, manifest.capitalises))
+    work.save("lexicon", lexicon)
+    work.save("prefixes", build_prefixes(record.names, lexicon))
+
+
+# The runner never builds it: an ingest resolves it from the dump, and a repair reads it from PostgreSQL.
+RECORD = Component("record", 1, lambda work: None, NoParameters(), needs=())
+GRAPH = Component("graph", 1, _derive, NoParameters(), needs=("record",))

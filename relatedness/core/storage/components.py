@@ -1,0 +1,150 @@
+"""A build is a set of components, each in a folder of its own. One runner ingests, repairs and upgrades."""
+
+import dataclasses
+import shutil
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+from relatedness.core.arrays import store
+from relatedness.core.arrays.kernels import Array
+from relatedness.core.errors import Refusal
+from relatedness.core.storage.checksums import checksums
+from relatedness.core.storage.index import ADDED_BY_UPGRADE, Index
+from relatedness.core.storage.manifest import Manifest, StoredComponent
+from relatedness.core.storage.progress import Report, silent
+
+Parameters = TypeVar("Parameters")
+# By the name of a component: its parameters, a dictionary of those to change, or None to leave it out.
+Choices = Mapping[str, Any]
+
+
+@dataclass(frozen=True)
+class NoParameters:
+    pass
+
+
+@dataclass(frozen=True)
+class Work(Generic[Parameters]):
+    """What a component is built from, and the empty folder for its files."""
+
+    index: Index  # the components so far
+    folder: Path
+    parameters: Parameters
+    scanned: Sequence[Path]  # the folders of the dump's scanned parts; none after the ingest
+    report: Report
+
+    def save(self, name: str, part: tuple[Any, ...] | Array) -> None:
+        """For `Index.part` or `Index.array`, so the name must differ from those of other components."""
+        store.save(self.folder, name, part)
+
+
+@dataclass(frozen=True)
+class Component(Generic[Parameters]):
+    name: str
+    version: int  # `wikis upgrade` builds an older one again
+    build: Callable[[Work[Parameters]], None]
+    defaults: Parameters  # a frozen dataclass of numbers, strings, booleans and None
+    needs: tuple[str, ...] = ("graph",)  # those of these that the wiki has must be whole for it to serve
+    uses: tuple[str, ...] = ()  # read only while it is built
+    suits: Callable[[Manifest, Parameters], bool] = lambda manifest, parameters: True
+    needs_dump: bool = False
+    optional: bool = False  # if building it raises a Refusal, the build goes on without it
+    missing: str = ADDED_BY_UPGRADE  # for those who ask for it on a wiki that lacks it
+
+    def parameters(self, manifest: Manifest, choice: Any = None) -> Parameters:
+        """Those that it was built with, or else the defaults, with the chosen changes."""
+        stored = manifest.components.get(self.name)
+        changes = _as_dict(choice) if dataclasses.is_dataclass(choice) else choice or {}
+        known = _as_dict(self.defaults)
+        if unknown := changes.keys() - known.keys():
+            raise Refusal(f"The component {self.name} has no parameter {min(unknown)}.")
+        values = (stored.parameters if stored else {}) | changes
+        return type(self.defaults)(**{name: values.get(name, default) for name, default in known.items()})
+
+
+def run(
+    components: Sequence[Component],
+    folder: Path,
+    manifest: Manifest,
+    choices: Choices,
+    scanned: Sequence[Path] = (),
+    report: Report = silent,
+) -> Manifest:
+    """Build each component that an unpublished build lacks, or has damaged or out of date, if it can be."""
+    if unknown := choices.keys() - {component.name for component in components}:
+        raise Refusal(f"There is no component named {min(unknown)}.")
+    before = manifest.components
+    manifest = dataclasses.replace(manifest, absent={}, notices=[])
+    for component in components:
+        choice = choices.get(component.name, {})
+        parameters = component.parameters(manifest, choice)
+        changed = {name for name, stored in manifest.components.items() if stored != before.get(name)}
+        index = Index(folder, manifest)
+        if (
+            choice is not None
+            and can_build(component, index, parameters, bool(scanned))
+            and (is_due(component, index, parameters) or changed & {*component.needs, *component.uses})
+        ):
+            work = Work(index, folder / f"{component.name}.draft", parameters, scanned, report)
+            manifest = _build(component, work)
+        if component.name not in manifest.components:
+            manifest.absent[component.name] = _why_blocked(component, index) or component.missing
+    return manifest
+
+
+def can_build(component: Component, index: Index, parameters: Any, with_dump: bool = False) -> bool:
+    return (
+        component.suits(index.manifest, parameters)
+        and (with_dump or not component.needs_dump)
+        and not _why_blocked(component, index)
+    )
+
+
+def is_due(component: Component, index: Index, parameters: Any) -> bool:
+    stored = index.manifest.components.get(component.name)
+    return (
+        stored is None
+        or component.name in index.damage
+        or (stored.version, stored.parameters) != (component.version, _as_dict(parameters))
+    )
+
+
+def recorded(component: Component, folder: Path, manifest: Manifest, parameters: Any = None) -> Manifest:
+    """The manifest with a component whose files are in place."""
+    own = folder / component.name
+    paths = sorted(path.relative_to(folder).as_posix() for path in own.rglob("*") if path.is_file())
+    stored = StoredComponent(
+        version=component.version,
+        needs=[name for name in component.needs if name in manifest.components],
+        parameters=_as_dict(parameters or component.defaults),
+        files={path.partition("/")[2]: checksum for path, checksum in checksums(folder, paths).items()},
+    )
+    return dataclasses.replace(manifest, components=manifest.components | {component.name: stored})
+
+
+def _why_blocked(component: Component, index: Index) -> str | None:
+    return index.why_missing(*(name for name in component.needs if name == "graph" or index.has(name)))
+
+
+def _build(component: Component, work: Work) -> Manifest:
+    """The component's earlier files stay until the new ones are whole."""
+    folder, manifest = work.index.folder, work.index.manifest
+    shutil.rmtree(work.folder, ignore_errors=True)
+    work.folder.mkdir()
+    try:
+        component.build(work)
+    except Refusal as refusal:
+        if not component.optional:
+            raise
+        shutil.rmtree(work.folder)
+        notice = f"The {component.name} was not built. {refusal}"
+        return dataclasses.replace(manifest, notices=[*manifest.notices, notice])
+    shutil.rmtree(folder / component.name, ignore_errors=True)
+    work.folder.rename(folder / component.name)
+    return recorded(component, folder, manifest, work.parameters)
+
+
+def _as_dict(parameters: Any) -> dict[str, Any]:
+    return dataclasses.asdict(parameters)

@@ -1,0 +1,80 @@
+"""Repairing and upgrading a published wiki, as a new build that shares the unchanged files."""
+
+import dataclasses
+import shutil
+from collections.abc import Callable
+from pathlib import Path
+
+from relatedness.core.arrays import store
+from relatedness.core.graph.building import RECORD
+from relatedness.core.graph.record import Record
+from relatedness.core.ingest import pipeline
+from relatedness.core.storage import checksums, components, library
+from relatedness.core.storage.components import Choices
+from relatedness.core.storage.files import share
+from relatedness.core.storage.index import Index
+from relatedness.core.storage.manifest import Manifest
+from relatedness.core.storage.progress import Report, silent
+
+
+def upgrades(index: Index) -> list[str]:
+    """The components that an upgrade would build."""
+    return [
+        component.name
+        for component in pipeline.COMPONENTS
+        if components.can_build(component, index, parameters := component.parameters(index.manifest))
+        and components.is_due(component, index, parameters)
+    ]
+
+
+def upgrade(manifest: Manifest, build: str, choices: Choices, report: Report = silent) -> Manifest:
+    """Add the components that need no dump, and publish the result as `build`."""
+    folder, draft = _shared_copy(manifest, build)
+    return _publish(manifest, pipeline.complete(folder, draft, choices, report=report))
+
+
+def repair(
+    manifest: Manifest, build: str, read_record: Callable[[], Record], report: Report = silent
+) -> Manifest:
+    """Build the damaged components again. One that needs the dump keeps its files, and stays refused."""
+    damage = library.verify(manifest, report)
+    folder, draft = _shared_copy(manifest, build)
+    for component in pipeline.COMPONENTS:
+        if component.needs_dump and not any(folder.glob(f"{component.name}/*")):
+            draft = _without(component.name, draft)  # Nothing is left of it to lose.
+    if RECORD.name in damage:
+        shutil.rmtree(folder / RECORD.name, ignore_errors=True)
+        (folder / RECORD.name).mkdir()
+        store.save(folder / RECORD.name, "record", read_record())
+        draft = components.recorded(RECORD, folder, draft)
+    return _publish(manifest, pipeline.complete(folder, draft, pipeline.nothing_more(draft), report=report))
+
+
+def _shared_copy(manifest: Manifest, build: str) -> tuple[Path, Manifest]:
+    source, folder = (library.build_folder(manifest.name, key) for key in (manifest.build, build))
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir(parents=True)
+    for file in (checksums.FOUND, *manifest.files):
+        if (source / file).is_file():
+            share(source / file, folder / file)
+    return folder, dataclasses.replace(manifest, build=build)
+
+
+def _without(name: str, manifest: Manifest) -> Manifest:
+    """Nor those that need it. They are built again, if they can be."""
+    kept = {key: each for key, each in manifest.components.items() if name not in (key, *each.needs)}
+    return dataclasses.replace(manifest, components=kept, links_only=manifest.links_only or name == "words")
+
+
+def _publish(old: Manifest, new: Manifest) -> Manifest:
+    """If it came out the same, it stays the same build, to which runs refer."""
+    if new.components == old.components:
+        source, folder = (library.build_folder(old.name, each.build) for each in (new, old))
+        remaining = checksums.damage(source, new)
+        for component, files in checksums.damage(folder, old).items():
+            for file in set(files) - set(remaining.get(component, ())):
+                share(source / component / file, folder / component / file)
+        new = dataclasses.replace(new, build=old.build)
+    library.publish(new)
+    library.remove_other_builds(new.name)
+    return new
