@@ -9,9 +9,8 @@ from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.catalogue import CATALOGUE, DATA, Published
 from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.ingest.download import PAGE_PATIENCE_SECONDS, Downloader, RemoteFile
 from relatedness.models.datasets import Dataset
-
-DOWNLOAD_TIMEOUT_SECONDS = 10
 
 
 def load(key: str) -> Dataset:
@@ -29,21 +28,14 @@ def load_bundled() -> list[Dataset]:
 
 
 def _download(published: Published) -> Judgements:
-    import pooch  # Slow to import, and seldom needed.
-
-    downloader = pooch.HTTPDownloader(timeout=DOWNLOAD_TIMEOUT_SECONDS)
-    urls = {
-        f"{settings.CATALOGUE_URL.rstrip('/')}/{path}": sha256 for path, sha256 in published.files.items()
-    }
-    instead = f"upload {' with '.join(published.filenames)} instead"
+    site = Downloader(settings.CATALOGUE_URL, patience=PAGE_PATIENCE_SECONDS)
     with TemporaryDirectory() as folder:
+        paths = [Path(folder, name) for name in published.filenames]
         try:
-            pairs, *gold = [
-                Path(pooch.retrieve(url, sha256, path=folder, downloader=downloader))
-                for url, sha256 in urls.items()
-            ]
-        except OSError as error:
-            raise Refusal(f"{published.name} could not be downloaded: {instead}.") from error
-        except ValueError as error:
-            raise Refusal(f"The download of {published.name} has the wrong checksum: {instead}.") from error
+            for (path, sha256), target in zip(published.files.items(), paths, strict=True):
+                site.download(RemoteFile(path, 0, "sha256", sha256), target, Path(folder, "growing"))
+        except Refusal as error:
+            instead = f"upload {' with '.join(published.filenames)} instead"
+            raise Refusal(f"{published.name} could not be downloaded: {instead}. {error}") from error
+        pairs, *gold = paths
         return read_pairs(pairs, gold=gold[0] if gold else None)

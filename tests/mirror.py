@@ -1,10 +1,20 @@
-"""A local server laid out like Wikimedia's dump site, which can be told to misbehave."""
+"""A local server laid out like Wikimedia's dump site, which can refuse, throttle, stall and cut off."""
 
 import hashlib
 import json
 import threading
-from contextlib import contextmanager
+import time
+from collections import defaultdict
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import NamedTuple
+
+
+class Request(NamedTuple):
+    path: str
+    range: str | None
+    agent: str
+    time: float
 
 
 class Mirror(ThreadingHTTPServer):
@@ -12,10 +22,14 @@ class Mirror(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.files = {}
-        self.redirects = {}
+        self.faults = defaultdict(list)  # For each path, what to do in place of its next answers.
         self.requests = []
         self.honours_ranges = True
-        self.cut_after = []  # Each number cuts one response short.
+        self.wants_contact = False
+        self.delay = 0
+        self.open = set()
+        self.most_open = 0
+        self.closing = threading.Event()
 
     def publish(self, wiki, date, files, status="done", job="articlesdump"):
         folder = f"/{wiki}/{date}"
@@ -24,32 +38,74 @@ class Mirror(ThreadingHTTPServer):
             for name, data in files.items()
         }
         self.files |= {f"{folder}/{name}": data for name, data in files.items()}
-        report = {"jobs": {job: {"status": status, "files": facts}}, "version": "0.8"}
+        report = json.loads(self.files.get(f"{folder}/dumpstatus.json", '{"jobs": {}, "version": "0.8"}'))
+        report["jobs"][job] = {"status": status, "files": facts}
         self.files[f"{folder}/dumpstatus.json"] = json.dumps(report).encode()
-        listing = self.files.get(f"/{wiki}/", b'<a href="../">../</a><a href="latest/">latest/</a>')
-        self.files[f"/{wiki}/"] = listing + f'<a href="{date}/">{date}/</a>'.encode()
+        self._list(f"/{wiki}/", date)
+
+    def export(self, wiki, month, files, complete=True):
+        folder = f"/other/mediawiki_content_current/{wiki}/{month}/xml/bzip2"
+        self.files |= {f"{folder}/{name}": data for name, data in files.items()}
+        if complete:
+            sums = (f"{hashlib.sha256(data).hexdigest()}  {name}\n" for name, data in files.items())
+            self.files[f"{folder}/SHA256SUMS"] = "".join(sums).encode()
+        self._list(f"/other/mediawiki_content_current/{wiki}/", month)
+
+    def asked_for(self, path):
+        return [request for request in self.requests if request.path == path]
+
+    def _list(self, folder, date):
+        listing = self.files.get(folder, b'<a href="../">../</a><a href="latest/">latest/</a>')
+        self.files[folder] = listing + f'<a href="{date}/">{date}/</a>'.encode()
+
+
+def status(code, **headers):
+    return lambda handler: handler.answer(code, b"", {k.replace("_", "-"): v for k, v in headers.items()})
+
+
+def cut_after(count):
+    return lambda handler: handler.serve(count)
+
+
+def stall_after(count):
+    return lambda handler: (handler.serve(count), handler.server.closing.wait())
 
 
 class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        mirror, wanted = self.server, self.headers["Range"]
-        mirror.requests.append((self.path, wanted))
-        if self.path in mirror.redirects:
-            self.answer(302, b"", {"Location": mirror.redirects[self.path]})
-        elif self.path not in mirror.files:
-            self.answer(404, b"")
-        elif wanted and mirror.honours_ranges:
-            self.answer(206, mirror.files[self.path][int(wanted[len("bytes=") : -1]) :])
+        mirror, agent = self.server, self.headers["User-Agent"]
+        mirror.requests.append(Request(self.path, self.headers["Range"], agent, time.monotonic()))
+        mirror.open.add(self)
+        mirror.most_open = max(mirror.most_open, len(mirror.open))
+        time.sleep(mirror.delay)
+        mirror.open.remove(self)
+        if mirror.wants_contact and "@" not in agent:
+            self.answer(403, b"Please set a user-agent and respect our robot policy.")
+        elif mirror.faults[self.path]:
+            mirror.faults[self.path].pop(0)(self)
         else:
-            self.answer(200, mirror.files[self.path])
+            self.serve()
 
-    def answer(self, status, body, headers=()):
-        self.send_response(status)
-        for name, value in {"Content-Length": len(body), **dict(headers)}.items():
-            self.send_header(name, value)
-        self.end_headers()
-        cut = self.server.cut_after and self.path.endswith(".bz2")
-        self.wfile.write(body[: self.server.cut_after.pop(0)] if cut else body)
+    do_HEAD = do_GET
+
+    def serve(self, count=None):
+        body, wanted = self.server.files.get(self.path), self.headers["Range"]
+        if body is None:
+            self.answer(404, b"")
+        elif wanted and self.server.honours_ranges:
+            rest = body[int(wanted[len("bytes=") : -1]) :]
+            self.answer(206 if rest else 416, rest, count=count)
+        else:
+            self.answer(200, body, count=count)
+
+    def answer(self, code, body, headers=(), count=None):
+        with suppress(ConnectionError):
+            self.send_response(code)
+            for name, value in {"Content-Length": len(body), **dict(headers)}.items():
+                self.send_header(name, value)
+            self.end_headers()
+            if self.command == "GET":
+                self.wfile.write(body[:count])
 
     def log_message(self, *args):
         pass
@@ -62,4 +118,5 @@ def serving_mirror():
         try:
             yield mirror
         finally:
+            mirror.closing.set()
             mirror.shutdown()

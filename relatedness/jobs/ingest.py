@@ -11,7 +11,6 @@ from django.utils.http import urlencode
 from relatedness import jobs
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.ingest import pipeline
-from relatedness.core.ingest.download import download
 from relatedness.core.ingest.scan import SUMMARY
 from relatedness.core.storage import library
 from relatedness.core.storage.components import Choices
@@ -127,8 +126,8 @@ class Ingestion:
 
         scratch = self._scratch(source)
         with _fenced(scratch.parent):
-            if source.remote and not (scratch / SUMMARY).exists():
-                download(source.mirror, source.remote, source.path, scratch.with_name("download"), report)
+            if not (scratch / SUMMARY).exists():
+                source.fetch(scratch.with_name("download"), report)
             pipeline.scan_part(source.path, scratch, self.links_only, naming_file)
         return scratch
 

@@ -1,6 +1,7 @@
 """Where an ingest's files come from, and the folder in which it works on them."""
 
 import hashlib
+import math
 import os
 import re
 import shutil
@@ -16,8 +17,12 @@ from django.core.files import File
 
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound
-from relatedness.core.ingest.download import RemoteFile, in_part_order, newest_dump
+from relatedness.core.ingest.download import Downloader, RemoteFile
+from relatedness.core.ingest.mirror import newest_dump
+from relatedness.core.ingest.parts import in_part_order
 from relatedness.core.storage import library
+from relatedness.core.storage.progress import Report, silent
+from relatedness.jobs import contact
 
 DUMP_SUFFIXES = (".xml", ".bz2", ".gz")
 KEPT_SECONDS = 7 * 24 * 3600
@@ -52,6 +57,11 @@ class Source(NamedTuple):
         facts = self.remote or (self.path, self.size, self._stat().st_mtime_ns)
         return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
 
+    def fetch(self, growing: Path, report: Report) -> None:
+        """Have the file at its path."""
+        if self.remote:
+            Downloader(self.mirror, contact.known(), report).download(self.remote, self.path, growing)
+
     def _stat(self) -> os.stat_result:
         if not self.path.is_file():
             raise NotFound(f"There is no file {self.name} where the dump should be.")
@@ -62,9 +72,10 @@ def files(paths: Sequence[Path]) -> list[Source]:
     return [Source(path) for path in dict.fromkeys(path.resolve() for path in paths)]
 
 
-def from_mirror(wiki: str) -> list[Source]:
-    mirror = settings.DUMP_MIRROR
-    return [Source(settings.DUMPS_FOLDER / file.name, file, mirror) for file in newest_dump(mirror, wiki)]
+def from_mirror(wiki: str, report: Report = silent, patience: float = math.inf) -> list[Source]:
+    site = Downloader(settings.DUMP_MIRROR, contact.required(), report, patience)
+    articles = [file for file in newest_dump(site, wiki) if file.name.endswith(".bz2")]
+    return [Source(settings.DUMPS_FOLDER / file.name, file, site.address) for file in articles]
 
 
 def in_dumps_folder() -> dict[str, Path]:

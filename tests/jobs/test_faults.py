@@ -90,7 +90,7 @@ def test_a_download_survives_a_kill(workers, settings, tmp_path, library_of_one_
             until(held)
             kill_processes_of(workers["ingestion"])
         assert (ended(job).state, attempts(job)) == (State.DONE, [2, 1])
-    assert sum(path.endswith(file) for path, _ in mirror.requests) == 1
+    assert sum(request.path.endswith(file) for request in mirror.requests) == 1
     assert not leftovers()
 
 

@@ -23,7 +23,7 @@ def ingest(dumps: tuple[str, ...], name: str | None, links_only: bool, as_json: 
       wikirel ingest simplewiki
       wikirel ingest enwiki-*-pages-articles*.xml*.bz2 --name english --links-only
     """
-    from relatedness.core.ingest.download import WIKI_NAME
+    from relatedness.core.ingest.mirror import WIKI_NAME
     from relatedness.core.storage import library
     from wikirel_site.commands.progress import progress_bar
     from wikirel_site.services import database

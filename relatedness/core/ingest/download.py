@@ -1,39 +1,47 @@
-"""Fetching a wiki's newest dump from Wikimedia's dump site, or from a mirror of it.
+"""The one downloader. It names itself, waits when told to, resumes, and checks what it got.
 
-MIRROR/WIKI/ lists one folder for each date, and the folder's dumpstatus.json names its files, with sizes and
-checksums. Addresses are built here from those names, so nothing that a server says can lead away from it.
+All the processes of a data folder together open at most two connections to a site: one for a file and one for
+look-ups. Whoever is told to wait keeps its turn meanwhile, so the others wait too.
 """
 
 import hashlib
-import os
-import re
+import math
 import shutil
 import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from functools import partial
+from http import HTTPStatus
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any, NamedTuple
-from urllib.parse import urljoin, urlsplit
+from string import punctuation
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import quote, urljoin, urlsplit
 
+import filelock
 import requests
+import urllib3
 
+from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.storage.progress import Report, silent
 
-WIKI_NAME = re.compile(r"[a-z0-9_]{1,40}wik[a-z]{1,12}")
-# Both hold every article. Large wikis have them in parts, which can be scanned side by side.
-DUMP_JOBS = ("articlesdump", "articlesmultistreamdump")
-DUMP_FILE = re.compile(r"[\w-]+\.xml[\w-]*\.bz2", re.ASCII)
-DATES_TO_TRY = 4
-# Wikimedia asks each client to name itself, and someone to contact.
-CONTACT = os.environ.get("WIKIREL_CONTACT", "semantic relatedness from Wikipedia dumps")
-HEADERS = {"User-Agent": f"wikirel/1 ({CONTACT})"}
 TIMEOUT_SECONDS = 20
-PAUSES_IN_SECONDS = (0, 1, 3, 10)
+PAUSES_IN_SECONDS = (1, 3, 10, 30)  # after failures in a row that brought nothing new
+LOOK_UP_PAUSES = 2
+MOST_WAITS = 20  # in a row, where the site says how long
+LONGEST_WAIT_SECONDS = 3600
+PAGE_PATIENCE_SECONDS = 10  # where someone waits for a page to load
 CHUNK_BYTES = 1 << 16
+NETWORK_ERRORS = (requests.RequestException, urllib3.exceptions.HTTPError)
+
+Answer = TypeVar("Answer")
 
 
 class RemoteFile(NamedTuple):
-    path: str  # Below the mirror's address.
-    size: int
+    path: str  # below the site's address
+    size: int  # 0 if it is not published
     algorithm: str
     checksum: str
 
@@ -42,126 +50,163 @@ class RemoteFile(NamedTuple):
         return self.path.rpartition("/")[2]
 
 
-def newest_dump(mirror: str, wiki: str) -> list[RemoteFile]:
-    """The files of the wiki's newest dump whose articles are complete."""
-    if not WIKI_NAME.fullmatch(wiki):
-        raise Refusal("That is not the name of a Wikimedia wiki, such as simplewiki or dewikivoyage.")
-    try:
-        listing = _get(mirror, f"{wiki}/")
-        if listing.status_code == 404:
-            raise NotFound(f"The dump site has no wiki named {wiki}.")
-        listing.raise_for_status()
-        dates = set(re.findall(r'href="(?:[^"]*/)?([0-9]{8})/?"', listing.text))
-        for date in sorted(dates, reverse=True)[:DATES_TO_TRY]:
-            status = _get(mirror, f"{wiki}/{date}/dumpstatus.json")
-            if status.ok and (files := _finished_files(status, f"{wiki}/{date}")):
-                return files
-    except requests.RequestException as error:
-        raise Refusal(f"{_trouble(mirror, error)}; you can ingest a dump file instead.") from error
-    raise NotFound(f"The dump site has no finished dump of {wiki} with checksums.")
+@dataclass(frozen=True)
+class Downloader:
+    """Fetches from below `address`, and from nowhere else. `patience` limits the seconds spent waiting."""
 
+    address: str
+    contact: str | None = None  # None for a site that never asks for one
+    report: Report = silent
+    patience: float = math.inf
 
-def _finished_files(status: requests.Response, folder: str) -> list[RemoteFile]:
-    try:
-        jobs = status.json()["jobs"]
-        finished = [jobs[name]["files"] for name in DUMP_JOBS if jobs.get(name, {}).get("status") == "done"]
-        for files in filter(None, finished):
-            names = sorted(filter(DUMP_FILE.fullmatch, files), key=in_part_order)
-            return [_remote_file(f"{folder}/{name}", files[name]) for name in names]
-    except (ValueError, KeyError, TypeError, AttributeError):
-        pass  # A mirror that is still copying this date; an earlier one may be whole.
-    return []
+    @property
+    def host(self) -> str:
+        return urlsplit(self.address).hostname or self.address
 
+    def text(self, path: str) -> str | None:
+        """None only if the site says that there is no such page."""
+        with suppress(NotFound):
+            return self._look_up("GET", path).text
+        return None
 
-def _remote_file(path: str, facts: dict[str, Any]) -> RemoteFile:
-    algorithm = "sha1" if "sha1" in facts else "md5"
-    return RemoteFile(path, int(facts["size"]), algorithm, facts[algorithm].lower())
+    def size(self, path: str) -> int:
+        length = self._look_up("HEAD", path).headers.get("Content-Length", "")
+        return int(length) if length.isdecimal() else 0
 
+    def download(self, file: RemoteFile, target: Path, growing: Path) -> None:
+        """Make `target` the file. It grows in `growing`, from where a later call carries on."""
+        if target.exists() and self._is_intact(target, file):
+            return
+        growing.parent.mkdir(parents=True, exist_ok=True)
+        growing.touch()
+        with self._turn("file"):
+            fetch = partial(self._fetch_rest, file, growing)
+            self._retrying(fetch, file.name, PAUSES_IN_SECONDS, lambda: growing.stat().st_size)
+        if not self._is_intact(growing, file):
+            growing.unlink()
+            raise Refusal(f"{file.name} arrived with the wrong checksum, so the download was discarded.")
+        target.parent.mkdir(parents=True, exist_ok=True)
+        shutil.move(growing, target)
 
-def in_part_order(name: str) -> list[str]:
-    """A sort key that puts part 2 before part 10."""
-    return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"([0-9]+)", name)]
+    def _look_up(self, method: str, path: str) -> requests.Response:
+        with self._turn("look-up"):
+            ask = partial(self._request, method, path)
+            return self._retrying(ask, path, PAUSES_IN_SECONDS[:LOOK_UP_PAUSES], lambda: 0)
 
-
-def download(mirror: str, file: RemoteFile, target: Path, partial: Path, report: Report = silent) -> None:
-    """Make `target` the file. It grows in `partial`, from where a later call carries on."""
-    if target.exists() and _is_intact(target, file, report):
-        return
-    partial.parent.mkdir(parents=True, exist_ok=True)
-    partial.touch()
-    _fetch_patiently(mirror, file, partial, report)
-    if not _is_intact(partial, file, report):
-        partial.unlink()
-        raise Refusal(f"{file.name} does not match its published checksum, so the download was discarded.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    shutil.move(partial, target)
-
-
-def _fetch_patiently(mirror: str, file: RemoteFile, partial: Path, report: Report) -> None:
-    """Only failures in a row that bring nothing new count against a download."""
-    failures = most = 0
-    trouble = "The dump site sent too little"
-    while (have := partial.stat().st_size) < file.size:
-        if have > most:
-            failures, most = 0, have
-        if failures == len(PAUSES_IN_SECONDS):
-            raise Refusal(f"{trouble}; a retry will resume {file.name} where it stopped.")
-        report(f"Downloading {file.name}", have, file.size, "bytes")
-        time.sleep(PAUSES_IN_SECONDS[failures])
-        failures += 1
-        try:
-            _fetch_rest(mirror, file, partial, have, report)
-        except requests.RequestException as error:
-            trouble = _trouble(mirror, error)
-
-
-def _fetch_rest(mirror: str, file: RemoteFile, partial: Path, have: int, report: Report) -> None:
-    headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
-    with _get(mirror, file.path, headers=headers, stream=True) as response:
-        if response.status_code == 404:
-            raise NotFound(f"The dump site no longer has {file.name}.")
-        response.raise_for_status()
-        # A server that ignores the range sends the whole file again.
-        with partial.open("ab" if response.status_code == 206 else "wb") as out:
-            for chunk in response.iter_content(CHUNK_BYTES):
+    def _fetch_rest(self, file: RemoteFile, growing: Path) -> None:
+        have, stage = growing.stat().st_size, f"Downloading {file.name}"
+        if 0 < file.size <= have:
+            return
+        self.report(stage, have, file.size, "bytes")
+        headers = {"Accept-Encoding": "identity"} | ({"Range": f"bytes={have}-"} if have else {})
+        response = self._request("GET", file.path, headers, stream=True)
+        # A site that ignores the range sends the whole file. One that rejects it is asked for that next.
+        mode = "ab" if response.status_code == HTTPStatus.PARTIAL_CONTENT else "wb"
+        with response, growing.open(mode) as out:
+            while response.ok and (chunk := response.raw.read1(CHUNK_BYTES)):
                 out.write(chunk)
-                report(f"Downloading {file.name}", out.tell(), file.size, "bytes")
-                if out.tell() > file.size:
-                    break
+                self.report(stage, out.tell(), file.size, "bytes")
+                if 0 < file.size < out.tell():
+                    return
+        if growing.stat().st_size < max(file.size, 1):
+            raise urllib3.exceptions.ProtocolError
+
+    def _is_intact(self, path: Path, file: RemoteFile) -> bool:
+        digest, size = hashlib.new(file.algorithm, usedforsecurity=False), path.stat().st_size
+        with path.open("rb") as source:
+            while chunk := source.read(1 << 20):
+                digest.update(chunk)
+                self.report(f"Checking {file.name}", source.tell(), size, "bytes")
+        return digest.hexdigest() == file.checksum
+
+    def _request(
+        self, method: str, path: str, headers: dict[str, str] | None = None, stream: bool = False
+    ) -> requests.Response:
+        def stay_on_site(response: requests.Response, **_: Any) -> None:
+            destination = urljoin(response.url, response.headers.get("Location", ""))
+            if response.is_redirect and urlsplit(destination)[:2] != urlsplit(self.address)[:2]:
+                raise Refusal(f"{self.host} redirects elsewhere, and only the configured site is trusted.")
+
+        contact = f" ({quote(self.contact, safe=punctuation + ' ')})" if self.contact else ""
+        response = requests.request(
+            method,
+            f"{self.address.rstrip('/')}/{path}",
+            headers={"User-Agent": f"wikirel/{version('wikirel')}{contact}", **(headers or {})},
+            stream=stream,
+            timeout=min(TIMEOUT_SECONDS, self.patience),
+            hooks={"response": stay_on_site},
+        )
+        if response.ok or response.status_code == HTTPStatus.REQUESTED_RANGE_NOT_SATISFIABLE:
+            return response
+        response.close()
+        if response.status_code == HTTPStatus.NOT_FOUND:
+            raise NotFound(f"{self.host} does not have {path}.")
+        if response.status_code == HTTPStatus.FORBIDDEN:
+            advice = "; it may want your e-mail or web address, in WIKIREL_CONTACT" * (
+                self.contact is not None
+            )
+            raise Refusal(f"{self.host} refused to give {path} (status 403){advice}.")
+        raise requests.HTTPError(response=response)
+
+    def _retrying(
+        self, attempt: Callable[[], Answer], what: str, pauses: tuple[int, ...], received: Callable[[], int]
+    ) -> Answer:
+        """Only failures in a row that bring nothing new count."""
+        faults, waits, waited, most = 0, 0, 0.0, received()
+        while True:
+            try:
+                return attempt()
+            except NETWORK_ERRORS as error:
+                if received() > most:
+                    faults, waits, most = 0, 0, received()
+                    continue
+                asked, trouble = _retry_after(error), f"{self.host} {_trouble(error, what)}"
+                pause = asked or (*pauses, math.inf)[faults]
+                faults, waits, waited = faults + (not asked), waits + bool(asked), waited + pause
+                if waits > MOST_WAITS or pause > LONGEST_WAIT_SECONDS or waited > self.patience:
+                    advice = (
+                        f"a retry will resume {what} where it stopped" if received() else "try again later"
+                    )
+                    raise Refusal(f"{trouble}; {advice}.") from error
+            self._pause(f"Waiting, because {trouble}", pause)
+
+    def _pause(self, stage: str, seconds: float) -> None:
+        """Reports as it waits, so that the work can be cancelled."""
+        end = time.monotonic() + seconds
+        while (left := end - time.monotonic()) > 0:
+            self.report(stage, seconds - left, seconds)
+            time.sleep(min(left, 0.25))
+
+    @contextmanager
+    def _turn(self, purpose: str) -> Iterator[None]:
+        (folder := home() / "locks").mkdir(mode=0o700, exist_ok=True)
+        lock = filelock.FileLock(folder / f"{quote(self.host, safe='')}-{purpose}")
+        deadline = time.monotonic() + self.patience
+        while True:
+            with suppress(filelock.Timeout), lock.acquire(timeout=0.5):
+                yield
+                return
+            if time.monotonic() > deadline:
+                raise Refusal(f"Another download is waiting for {self.host}; try again later.")
+            self.report(f"Waiting for another download from {self.host}")
 
 
-def _is_intact(path: Path, file: RemoteFile, report: Report) -> bool:
-    if path.stat().st_size != file.size:
-        return False
-    digest = hashlib.new(file.algorithm, usedforsecurity=False)
-    with path.open("rb") as source:
-        while chunk := source.read(1 << 20):
-            digest.update(chunk)
-            report(f"Checking {file.name}", source.tell(), file.size, "bytes")
-    return digest.hexdigest() == file.checksum
+def _retry_after(error: Exception) -> float:
+    """The seconds that the site asked us to wait, or 0 if it did not say."""
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        with suppress(urllib3.exceptions.InvalidHeader):
+            return max(1, urllib3.Retry().parse_retry_after(error.response.headers.get("Retry-After", "")))
+    return 0
 
 
-def _get(
-    mirror: str, path: str, headers: dict[str, str] | None = None, stream: bool = False
-) -> requests.Response:
-    def stay_on_mirror(response: requests.Response, **_: Any) -> None:
-        if response.is_redirect:
-            destination = urljoin(response.url, response.headers["Location"])
-            if urlsplit(destination)[:2] != urlsplit(mirror)[:2]:
-                raise Refusal("The dump site redirects elsewhere, and only the configured mirror is trusted.")
-
-    return requests.get(
-        f"{mirror.rstrip('/')}/{path}",
-        headers=HEADERS | (headers or {}),
-        stream=stream,
-        timeout=TIMEOUT_SECONDS,
-        hooks={"response": stay_on_mirror},
-    )
-
-
-def _trouble(mirror: str, error: requests.RequestException) -> str:
-    site = f"The dump site at {urlsplit(mirror).hostname}"
-    if error.response is not None:
-        advice = " (it may want your address in WIKIREL_CONTACT)" * (error.response.status_code == 403)
-        return f"{site} answered with status {error.response.status_code}{advice}"
-    return f"{site} cannot be reached"
+def _trouble(error: Exception, what: str) -> str:
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        wait = f" and asked for a wait of {seconds:,.0f} s" if (seconds := _retry_after(error)) else ""
+        return f"answered {what} with status {error.response.status_code}{wait}"
+    if isinstance(error, requests.ReadTimeout | urllib3.exceptions.TimeoutError):
+        return "stopped answering"
+    if isinstance(error, requests.exceptions.SSLError):
+        return "has no certificate that this machine trusts"
+    if isinstance(error, requests.exceptions.ChunkedEncodingError | urllib3.exceptions.HTTPError):
+        return "broke the connection off"
+    return "cannot be reached"

@@ -1,48 +1,41 @@
+import hashlib
+import itertools
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from email.utils import formatdate
 
 import pytest
 
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.ingest import download as downloads
-from relatedness.core.ingest.download import download, newest_dump
-from tests.mirror import serving_mirror
+from relatedness.core.ingest import download
+from relatedness.core.ingest.download import Downloader, RemoteFile
+from tests.mirror import cut_after, serving_mirror, stall_after, status
 
-NAME = "xxwiki-20260101-pages-articles.xml.bz2"
-PATH = f"/xxwiki/20260101/{NAME}"
+PATH = "/dump.xml.bz2"
 DATA = random.Random(0).randbytes(300_000)
+FILE = RemoteFile(PATH[1:], len(DATA), "sha1", hashlib.sha1(DATA).hexdigest())
 
 
 @pytest.fixture
 def mirror(monkeypatch):
-    monkeypatch.setattr(downloads, "PAUSES_IN_SECONDS", (0, 0))
+    monkeypatch.setattr(download, "PAUSES_IN_SECONDS", (0, 0))
     with serving_mirror() as mirror:
-        mirror.publish("xxwiki", "20260101", {NAME: DATA})
+        mirror.files[PATH] = DATA
         yield mirror
 
 
 @pytest.fixture
 def fetch(mirror, tmp_path):
-    def fetch():
-        (file,) = newest_dump(mirror.url, "xxwiki")
-        download(mirror.url, file, tmp_path / file.name, tmp_path / "partial")
-        return (tmp_path / file.name).read_bytes()
+    def fetch(name="file", file=FILE, **options):
+        Downloader(mirror.url, **options).download(file, tmp_path / name, tmp_path / f"{name}.growing")
+        return (tmp_path / name).read_bytes()
 
     return fetch
 
 
 def ranges(mirror):
-    return [wanted for path, wanted in mirror.requests if path == PATH]
-
-
-def test_takes_the_newest_finished_dump_with_its_parts_in_order(mirror):
-    parts = [f"xxwiki-20260201-pages-articles-multistream{n}.xml-p{n}p{n}.bz2" for n in (1, 2, 10)]
-    others = ["xxwiki-20260201-pages-articles-multistream-index1.txt-p1p1.bz2", "../../evil.xml.bz2"]
-    files = dict.fromkeys(parts[::-1] + others, b"x")
-    mirror.publish("xxwiki", "20260201", files, job="articlesmultistreamdump")
-    mirror.publish("xxwiki", "20260301", {NAME: b""}, status="in-progress")
-    mirror.publish("xxwiki", "20260401", {NAME: b""})
-    mirror.files["/xxwiki/20260401/dumpstatus.json"] = b'{"jobs": '
-    assert [file.name for file in newest_dump(mirror.url, "xxwiki")] == parts
+    return [request.range for request in mirror.asked_for(PATH)]
 
 
 def test_a_file_is_downloaded_once(mirror, fetch):
@@ -50,23 +43,83 @@ def test_a_file_is_downloaded_once(mirror, fetch):
     assert ranges(mirror) == [None]
 
 
-def test_a_broken_connection_is_resumed(mirror, fetch):
-    mirror.cut_after = [1 << 16] * 3
+@pytest.mark.parametrize("file", [FILE, FILE._replace(size=0)], ids=["size known", "size unknown"])
+def test_a_broken_connection_is_resumed_as_often_as_it_brings_something(mirror, fetch, file):
+    mirror.faults[PATH] = [cut_after(1000)] * 5
+    assert fetch(file=file) == DATA
+    assert ranges(mirror) == [None, *(f"bytes={n}000-" for n in range(1, 6))]
+
+
+def test_a_stalled_connection_is_resumed(mirror, fetch, monkeypatch):
+    monkeypatch.setattr(download, "TIMEOUT_SECONDS", 1)
+    mirror.faults[PATH] = [stall_after(1000)]
     assert fetch() == DATA
-    assert ranges(mirror) == [None, "bytes=65536-", "bytes=131072-", "bytes=196608-"]
+    assert ranges(mirror) == [None, "bytes=1000-"]
 
 
 def test_a_download_that_gave_up_is_resumed_by_the_next(mirror, fetch):
-    mirror.cut_after = [1 << 16, 0, 0]
-    with pytest.raises(Refusal, match="a retry will resume"):
+    mirror.faults[PATH] = [cut_after(1000), status(500), cut_after(0), status(503)]
+    with pytest.raises(Refusal, match="status 503; a retry will resume"):
         fetch()
     assert fetch() == DATA
-    assert ranges(mirror)[-1] == "bytes=65536-"
+    assert ranges(mirror)[-1] == "bytes=1000-"
 
 
-def test_a_server_that_ignores_ranges(mirror, fetch):
-    mirror.honours_ranges, mirror.cut_after = False, [1 << 16]
+def test_a_server_that_ignores_or_rejects_ranges(mirror, fetch):
+    mirror.honours_ranges, mirror.faults[PATH] = False, [cut_after(1000)]
     assert fetch() == DATA
+    mirror.faults[PATH] = [cut_after(1000), status(416)]
+    assert fetch("again") == DATA
+
+
+def test_retry_after_is_honoured_beyond_the_tries_that_a_fault_gets(mirror, fetch):
+    mirror.faults[PATH] = [
+        status(429, Retry_After=2),
+        status(429, Retry_After=1),
+        lambda handler: status(503, Retry_After=formatdate(time.time() + 3, usegmt=True))(handler),
+    ]
+    stages = set()
+    assert fetch(report=lambda stage, *_: stages.add(stage)) == DATA
+    pauses = [later.time - earlier.time for earlier, later in itertools.pairwise(mirror.requests)]
+    assert all(pause >= asked for pause, asked in zip(pauses, [2, 1, 2], strict=True))
+    assert any("status 429 and asked for a wait of 2 s" in stage for stage in stages)
+
+
+@pytest.mark.parametrize(("seconds", "options"), [(7200, {}), (60, {"patience": 10})])
+def test_a_wait_that_is_too_long_is_named_and_not_cut_short(mirror, fetch, seconds, options):
+    mirror.faults[PATH] = [status(429, Retry_After=seconds)]
+    with pytest.raises(Refusal, match=f"a wait of {seconds:,} s; try again later"):
+        fetch(**options)
+    assert len(mirror.requests) == 1
+
+
+def test_a_wait_can_be_cancelled(mirror, fetch):
+    def cancel(stage, *_):
+        if stage.startswith("Waiting"):
+            raise InterruptedError
+
+    mirror.faults[PATH] = [status(429, Retry_After=3000)]
+    with pytest.raises(InterruptedError):
+        fetch(report=cancel)
+    assert fetch() == DATA
+
+
+def test_many_at_once_open_two_connections(mirror, fetch):
+    mirror.delay = 0.2
+    with ThreadPoolExecutor(8) as pool:
+        files = pool.map(fetch, "abcd")
+        sizes = pool.map(Downloader(mirror.url).size, [FILE.path] * 4)
+        assert (list(files), list(sizes)) == ([DATA] * 4, [len(DATA)] * 4)
+    assert mirror.most_open <= 2
+
+
+def test_the_contact_is_sent_and_a_refusal_names_its_setting(mirror, fetch):
+    mirror.wants_contact = True
+    with pytest.raises(Refusal, match="WIKIREL_CONTACT"):
+        fetch(contact="")
+    assert len(mirror.requests) == 1
+    assert fetch(contact="Łucja\r\n<l@example.org>") == DATA
+    assert mirror.requests[-1].agent.endswith(" (%C5%81ucja%0D%0A<l@example.org>)")
 
 
 @pytest.mark.parametrize("served", [DATA[::-1], DATA + b"more"], ids=["altered", "longer"])
@@ -77,27 +130,20 @@ def test_a_wrong_checksum_leaves_nothing(mirror, fetch, tmp_path, served):
     assert not list(tmp_path.iterdir())
 
 
-def test_redirects_are_followed_only_within_the_mirror(mirror, fetch):
+def test_redirects_are_followed_only_within_the_site(mirror, fetch):
     with serving_mirror() as other:
-        mirror.redirects[PATH] = other.url + PATH
-        with pytest.raises(Refusal, match="only the configured mirror"):
+        mirror.faults[PATH] = [status(302, Location=other.url + PATH), status(302, Location="/moved")]
+        with pytest.raises(Refusal, match="only the configured site"):
             fetch()
         assert not other.requests
-    mirror.redirects[PATH], mirror.files["/moved"] = "/moved", DATA
+    mirror.files["/moved"] = DATA
     assert fetch() == DATA
 
 
-@pytest.mark.parametrize("name", ["../xxwiki", "xxwiki/20260101", "xxwiki\n", "", "xx\0wiki"])
-def test_only_names_of_wikis_are_asked_for(mirror, name):
-    with pytest.raises(Refusal, match="not the name"):
-        newest_dump(mirror.url, name)
-    assert not mirror.requests
-
-
-def test_an_unknown_wiki_and_a_site_that_is_down(mirror):
-    with pytest.raises(NotFound, match="no wiki named zzwiki"):
-        newest_dump(mirror.url, "zzwiki")
+def test_a_missing_file_and_a_site_that_is_down(mirror, fetch):
+    with pytest.raises(NotFound, match="does not have other"):
+        fetch(file=FILE._replace(path="other"))
     mirror.shutdown()
     mirror.server_close()
     with pytest.raises(Refusal, match="cannot be reached"):
-        newest_dump(mirror.url, "xxwiki")
+        fetch()

@@ -1,0 +1,49 @@
+"""What the names of a dump's files say: which belong together, in what order, and whether one is missing."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from relatedness.core.errors import Refusal
+
+# As in enwiki-20260101-pages-articles3.xml-p151574p311329.bz2. Some parts have only one of the two.
+PART_NUMBER = re.compile(r"(?:(?<=articles)|(?<=multistream)|(?<=current)|(?<=part))[0-9]{1,3}\b")
+PAGE_RANGE = re.compile(r"\bp([0-9]{1,12})p([0-9]{1,12})\b")
+# Some dumps name a part by the pages that it has, so deleted pages leave small gaps between the ranges.
+GAP_OF_A_PART = 0.1
+
+
+def in_part_order(name: str) -> list[str]:
+    """A sort key that puts part 2 before part 10."""
+    return [piece.zfill(20) if piece.isdigit() else piece for piece in re.split(r"([0-9]+)", name)]
+
+
+def pattern_of(name: str) -> str:
+    """What all the parts of one dump share.
+
+    >>> pattern_of("enwiki-20260101-pages-articles3.xml-p151574p311329.bz2")
+    'enwiki-20260101-pages-articles*.xml-*.bz2'
+    """
+    return PAGE_RANGE.sub("*", PART_NUMBER.sub("*", name))
+
+
+def check_complete(names: Iterable[str]) -> None:
+    """Refuse parts with a gap before or between them. One part alone is an excerpt, and has none."""
+    ordered = sorted(set(names), key=in_part_order)
+    numbers = [
+        (int(found[0]), int(found[0]), name) for name in ordered if (found := PART_NUMBER.search(name))
+    ]
+    ranges = [(int(found[1]), int(found[2]), name) for name in ordered if (found := PAGE_RANGE.search(name))]
+    _check_spans(numbers, "part")
+    _check_spans(ranges, "page")
+
+
+def _check_spans(spans: list[tuple[int, int, str]], unit: str) -> None:
+    if len(spans) < 2:
+        return
+    tolerated = GAP_OF_A_PART * min(last - first for first, last, _ in spans)
+    for (_, end, earlier), (start, _, later) in pairwise([(0, 0, ""), *sorted(spans)]):
+        if start - end - 1 > max(tolerated, 0):
+            missing = f"{unit} {end + 1}" if start == end + 2 else f"{unit}s {end + 1} to {start - 1}"
+            place = f"between {earlier} and {later}" if earlier else f"before {later}"
+            raise Refusal(f"The dump lacks {missing}, {place}; give all of its parts.")
