@@ -1,7 +1,11 @@
 """What is shipped: the wheel, the pins and the compose file."""
 
+import os
 import re
+import runpy
 import signal
+import subprocess
+import sys
 import tomllib
 import zipfile
 from contextlib import ExitStack
@@ -12,12 +16,15 @@ import yaml
 from django.conf import settings
 from django.db import connection
 from hatchling.builders.wheel import WheelBuilder
+from packaging.specifiers import SpecifierSet
 
 from tests.site.sites import CHECKOUT, eventually, free_port, start
 from wikirel_site.services.programs import program
 from wikirel_site.services.server import Server
 
 SERVICES = yaml.safe_load((CHECKOUT / "docker-compose.yml").read_text())["services"]
+PROJECT = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
+PYTHONS = runpy.run_path(str(CHECKOUT / "run"))["PYTHONS"]
 
 
 def test_the_wheel_holds_every_template_static_file_and_data_file(tmp_path):
@@ -34,9 +41,31 @@ def test_the_wheel_holds_every_template_static_file_and_data_file(tmp_path):
 
 
 def test_every_dependency_is_pinned():
-    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]
     pinned = re.findall(r"^([\w-]+)==", (CHECKOUT / "requirements.txt").read_text(), re.MULTILINE)
-    assert {re.match(r"[\w-]+", dependency)[0] for dependency in project["dependencies"]} <= set(pinned)
+    assert {re.match(r"[\w-]+", dependency)[0] for dependency in PROJECT["dependencies"]} <= set(pinned)
+
+
+def test_run_accepts_the_pythons_that_the_package_does():
+    assert list(SpecifierSet(PROJECT["requires-python"]).filter(f"3.{n}" for n in range(30))) == PYTHONS
+
+
+@pytest.mark.parametrize("python", PYTHONS)
+@pytest.mark.parametrize("platform", ["x86_64-manylinux_2_28", "aarch64-apple-darwin"])
+def test_every_pin_has_a_wheel(python, platform):
+    options = [f"--python={sys.executable}", f"--python-version={python}", f"--python-platform={platform}"]
+    command = [
+        sys.executable,
+        "-m",
+        "uv",
+        "pip",
+        "compile",
+        "--only-binary=:all:",
+        *options,
+        "requirements.txt",
+    ]
+    environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": "14.0"}
+    result = subprocess.run(command, cwd=CHECKOUT, env=environment, capture_output=True, text=True)
+    assert not result.returncode, result.stderr
 
 
 def test_every_service_has_a_health_check_and_only_the_web_server_a_port():
