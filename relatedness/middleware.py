@@ -7,11 +7,10 @@ from django.conf import settings
 from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.http import HttpRequest, HttpResponse
 from django.http.multipartparser import MultiPartParserError
-from django.shortcuts import render
 
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.refusals import error_response, status_of
+from relatedness.refusals import refuse
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -44,11 +43,11 @@ class RefusalMiddleware:
             _check_size(request)
             _check_fields(request)
         except Refusal as refusal:
-            return _answer(request, refusal)
+            return refuse(request, refusal)
         return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        return _answer(request, error) if isinstance(error, Refusal) else None
+        return refuse(request, error) if isinstance(error, Refusal) else None
 
 
 def _check_size(request: HttpRequest) -> None:
@@ -72,9 +71,3 @@ def _check_fields(request: HttpRequest) -> None:
         raise Refusal("The request's form is malformed, or has too many fields.") from None
     if NOT_TEXT.search(request.path + "".join(name + "".join(values) for name, values in fields)):
         raise Refusal("The request holds a NUL byte, or something else that is not text.")
-
-
-def _answer(request: HttpRequest, refusal: Refusal) -> HttpResponse:
-    if request.path_info.startswith("/api/"):
-        return error_response(str(refusal), status_of(refusal))
-    return render(request, "error.html", {"message": str(refusal)}, status=status_of(refusal))

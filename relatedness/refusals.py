@@ -1,8 +1,11 @@
-"""Refusals over HTTP: their status, and the one shape of the API's errors."""
+"""Refusals and failures over HTTP: a page, or the one shape of the API's errors."""
 
-from http import HTTPStatus
+import sys
 
-from django.http import JsonResponse
+from django.db import InterfaceError, OperationalError
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
 
 from relatedness.core.errors import NotFound, Refusal, TooLarge
 from relatedness.throttle import TooOften
@@ -14,9 +17,29 @@ def status_of(refusal: Refusal) -> int:
     return next((status for kind, status in STATUSES.items() if isinstance(refusal, kind)), 400)
 
 
-def error_response(message: str, status: int) -> JsonResponse:
-    headers = {
-        HTTPStatus.UNAUTHORIZED: {"WWW-Authenticate": "Bearer"},
-        HTTPStatus.TOO_MANY_REQUESTS: {"Retry-After": "60"},
-    }
-    return JsonResponse({"error": message}, status=status, headers=headers.get(HTTPStatus(status)))
+def error_response(message: str, status: int, headers: dict[str, str] | None = None) -> JsonResponse:
+    return JsonResponse({"error": message}, status=status, headers=headers)
+
+
+def refuse(request: HttpRequest, refusal: Refusal) -> HttpResponse:
+    status, message = status_of(refusal), str(refusal)
+    if request.path_info.startswith("/api/"):
+        response: HttpResponse = error_response(message, status)
+    else:
+        response = render(request, "error.html", {"message": message}, status=status)
+    if isinstance(refusal, TooOften):
+        response["Retry-After"] = refusal.retry_after
+    return response
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    """The answer to the exception being handled. It reads no session, since the database may be away."""
+    status, message, headers = 500, "Something went wrong on the server; its log has the details.", {}
+    if isinstance(sys.exception(), OperationalError | InterfaceError):
+        status, message = 503, "The database is not answering: try again in a moment."
+        headers = {"Retry-After": "5"}
+    if request.path_info.startswith("/api/"):
+        return error_response(message, status, headers)
+    return HttpResponse(
+        render_to_string(f"{status}.html", {"message": message}), status=status, headers=headers
+    )

@@ -69,6 +69,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "relatedness.middleware.RefusalMiddleware",
     "relatedness.views.chosen_wiki.remember_choice",
+    "relatedness.throttle.take_turns",
     "axes.middleware.AxesMiddleware",
 ]
 

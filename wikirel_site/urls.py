@@ -6,6 +6,8 @@ from relatedness.views.health import healthz
 
 admin.autodiscover()
 
+handler500 = "relatedness.refusals.server_error"
+
 urlpatterns = [
     path("", include("relatedness.views.explore.urls")),
     path("accounts/", include("relatedness.views.accounts.urls")),

@@ -1,16 +1,23 @@
 """The web application, with everything loaded that the first request would otherwise wait for."""
 
 import gc
+import sys
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
+from gunicorn.http import message
 
+from relatedness.core import limits
 from relatedness.warmup import warm_up
 from wikirel_site.services import set_up_django
 
 # Web threads keep their connections. Workers do not, since their locks go with theirs.
 settings.DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
+# gunicorn otherwise takes either 8,190 bytes or any number.
+message.MAX_REQUEST_LINE = limits.ADDRESS_BYTES
+# A query gives up the GIL at every kernel and socket, and would wait 5 ms each time beside a costly request.
+sys.setswitchinterval(0.0005)
 
 set_up_django()
 application = get_wsgi_application()

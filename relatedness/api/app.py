@@ -1,18 +1,35 @@
 """The API's routes, and what becomes of each kind of failure."""
 
 import logging
+from typing import Any
 
 from django.http import Http404, HttpRequest, HttpResponse
 from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
+from ninja.parser import Parser
 
 from relatedness.api import datasets, jobs, queries, runs
 from relatedness.api.common import READING
+from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.options import Question
-from relatedness.refusals import error_response, status_of
+from relatedness.refusals import error_response, refuse, server_error
+from relatedness.throttle import charge
+
+CHALLENGE = {"WWW-Authenticate": "Bearer"}
+BYTES_A_PAIR = 100  # Parsing this much JSON takes about as long as scoring a pair.
 
 logger = logging.getLogger(__name__)
+
+
+class ChargingParser(Parser):
+    """A large body takes its turn before it is parsed, since that takes many times its size in memory."""
+
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        if len(request.body) > limits.MB:
+            charge(request, pairs=len(request.body) // BYTES_A_PAIR)
+        return super().parse_body(request)
+
 
 api = NinjaAPI(
     title="wikirel",
@@ -21,6 +38,7 @@ api = NinjaAPI(
     '[your account](/accounts/tokens/). Every error is `{"error": "one sentence"}`.',
     urls_namespace="api",
     auth=READING,
+    parser=ChargingParser(),
     # Swagger would otherwise fetch a badge from its makers' site.
     docs=Swagger(settings={"validatorUrl": None, "tryItOutEnabled": True}),
 )
@@ -32,20 +50,26 @@ def _explain(request: HttpRequest, error: Exception | type[Exception]) -> HttpRe
     match error:
         case Question():
             return error_response(error.sentence(f"the field {error.option}"), 400)
-        case Refusal():
-            return error_response(str(error), status_of(error))
+        case (Refusal() as refusal) | HttpError(__cause__=Refusal() as refusal):
+            return refuse(request, refusal)
         case AuthenticationError():
-            return error_response("This needs a token, sent as Authorization: Bearer TOKEN.", 401)
-        case HttpError():
-            return error_response(f"{str(error).rstrip('.')}.", error.status_code)
+            return error_response("This needs a token, sent as Authorization: Bearer TOKEN.", 401, CHALLENGE)
+        case HttpError(status_code=status):
+            return error_response(f"{str(error).rstrip('.')}.", status, CHALLENGE if status == 401 else None)
         case Http404():
             return error_response("There is nothing with that id that you may use.", 404)
         case ValidationError():
-            source, *place = error.errors[0]["loc"]
-            field = ".".join(map(str, place[1:] if source == "body" else place[-1:])) or source
-            return error_response(f"{field}: {error.errors[0]['msg']}.", 400)
+            return _invalid(error.errors[0])
     logger.exception("Unexpected error at %r", request.path)
-    return error_response("Something went wrong on the server; its log has the details.", 500)
+    return server_error(request)
+
+
+def _invalid(error: dict[str, Any]) -> HttpResponse:
+    source, *place = error["loc"]
+    field = ".".join(map(str, place[1:] if source == "body" else place[-1:])) or source
+    if error["type"] == "too_long" and (list_ := error["ctx"])["field_type"] == "List":
+        return error_response(f"Too many {field} in one request: the limit is {list_['max_length']:,}.", 413)
+    return error_response(f"{field}: {error['msg']}.", 400)
 
 
 for kind in (Exception, Http404, HttpError, ValidationError):

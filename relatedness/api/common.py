@@ -1,19 +1,22 @@
 """Who is asking, and the shapes that several routes share."""
 
 from collections.abc import Callable
-from typing import Annotated, Any, Generic, TypeVar
+from typing import Annotated, Any
 
 from django.contrib.auth.models import User
 from django.http import HttpRequest
 from ninja import Field, Schema
 from ninja.errors import HttpError
+from ninja.pagination import LimitOffsetPagination
 from ninja.security import HttpBearer
 
+from relatedness.core import limits
 from relatedness.models.accounts import ApiToken
 
-Item = TypeVar("Item")
 WikiName = Annotated[str | None, Field(description="A loaded wiki. By default, the largest.")]
-Measures = Annotated[list[str], Field(description="Names from /wikis. By default, ensemble.")]
+Measures = Annotated[
+    list[str], Field(max_length=limits.RUN_ROWS, description="Names from /wikis. By default, ensemble.")
+]
 
 
 class Token(HttpBearer):
@@ -41,17 +44,12 @@ class Sharing(Schema):
     shared: bool
 
 
-class Slice(Schema):
-    limit: int = Field(100, ge=1, le=1000)
-    offset: int = Field(0, ge=0, le=10**9)
+class Slice(LimitOffsetPagination):
+    """Ninja's own offset has no bound, and PostgreSQL's has."""
 
-    def of(self, rows: Any, shown: Callable[[Any], Any] = lambda row: row) -> dict[str, Any]:
-        return {"count": rows.count(), "items": [shown(row) for row in rows[self.offset :][: self.limit]]}
-
-
-class Page(Schema, Generic[Item]):
-    count: int
-    items: list[Item]
+    class Input(Schema):
+        limit: int = Field(100, ge=1, le=1000)
+        offset: int = Field(0, ge=0, le=10**9)
 
 
 def responses(schema: Any, status: int = 200) -> dict[Any, Any]:

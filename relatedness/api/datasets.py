@@ -1,20 +1,21 @@
 from dataclasses import fields
 from datetime import datetime
-from itertools import islice
 from typing import Annotated, Any, cast
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, File, Form, Query, Router, Schema, Status, UploadedFile
-from pydantic import BeforeValidator, create_model
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
+from ninja.pagination import paginate
+from pydantic import BaseModel, BeforeValidator, create_model, model_validator
 
-from relatedness.api.common import WRITING, Page, Sharing, Slice, responses
+from relatedness.api.common import WRITING, Sharing, Slice, responses
 from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.options import Options
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.models.datasets import CREDIT_LENGTH, NAME_LENGTH, Dataset, name_for
-from relatedness.throttle import rate_limited
+from relatedness.throttle import charge
 
 router = Router(tags=["datasets"])
 
@@ -54,16 +55,22 @@ class DatasetDetail(DatasetSummary):
     rejected: list[RejectedLine] = Field(validation_alias="content.rejected_lines")
 
 
-class JudgedPair(Schema):
+class JudgedPair(BaseModel):
     a: str
     b: str
     human: float
 
+    @model_validator(mode="before")
+    @classmethod
+    def from_row(cls, row: tuple[str, str, float]) -> dict[str, Any]:
+        return dict(zip(cls.model_fields, row, strict=True))
 
-@router.get("/datasets", response=responses(Page[DatasetSummary]))
-def list_datasets(request: HttpRequest, wanted: Query[Slice]) -> dict[str, Any]:
+
+@router.get("/datasets", response=responses(list[DatasetSummary]))
+@paginate(Slice)
+def list_datasets(request: HttpRequest) -> QuerySet[Dataset]:
     """The shared datasets, and with a token your own."""
-    return wanted.of(Dataset.objects.visible_to(request.user))
+    return Dataset.objects.visible_to(request.user)
 
 
 @router.post("/datasets", response=responses(DatasetDetail, 201), auth=WRITING)
@@ -85,13 +92,13 @@ def get_dataset(request: HttpRequest, pk: int) -> Dataset:
     return get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
 
 
-@router.get("/datasets/{int:pk}/pairs", response=responses(Page[JudgedPair]))
-@rate_limited
-def get_pairs(request: HttpRequest, pk: int, wanted: Query[Slice]) -> dict[str, Any]:
+@router.get("/datasets/{int:pk}/pairs", response=responses(list[JudgedPair]))
+@paginate(Slice)
+def get_pairs(request: HttpRequest, pk: int) -> list[tuple[str, str, float]]:
     """The pairs as they were typed, in the file's order."""
-    judgements = get_dataset(request, pk).judgements()
-    rows = islice(judgements.rows(), wanted.offset, wanted.offset + wanted.limit)
-    return {"count": len(judgements), "items": [{"a": a, "b": b, "human": human} for a, b, human in rows]}
+    dataset = get_dataset(request, pk)
+    charge(request, pairs=dataset.size)
+    return list(dataset.judgements().rows())
 
 
 @router.patch("/datasets/{int:pk}", response=responses(DatasetSummary), auth=WRITING)

@@ -1,13 +1,14 @@
 from datetime import datetime
-from typing import Any
 
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Query, Router, Schema
+from ninja import Router, Schema
 from ninja.errors import HttpError
+from ninja.pagination import paginate
 
 from relatedness import jobs
-from relatedness.api.common import WRITING, Page, Slice, responses
+from relatedness.api.common import WRITING, Slice, responses
 from relatedness.models.jobs import Job, State
 
 router = Router(tags=["jobs"])
@@ -46,10 +47,11 @@ class JobStatus(JobSummary):
         return sorted(job.runs.values_list("pk", flat=True))
 
 
-@router.get("/jobs", response=responses(Page[JobSummary]))
-def list_jobs(request: HttpRequest, wanted: Query[Slice]) -> dict[str, Any]:
+@router.get("/jobs", response=responses(list[JobSummary]))
+@paginate(Slice)
+def list_jobs(request: HttpRequest) -> QuerySet[Job]:
     """The public jobs, and with a token your own, newest first."""
-    return wanted.of(Job.objects.visible_to(request.user))
+    return Job.objects.visible_to(request.user)
 
 
 @router.get("/jobs/{int:pk}", response=responses(JobStatus))

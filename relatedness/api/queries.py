@@ -13,7 +13,7 @@ from relatedness.core import limits
 from relatedness.core.measures import DEFAULT
 from relatedness.core.results import Comparison, Sense
 from relatedness.core.storage import library
-from relatedness.throttle import check_rate, rate_limited
+from relatedness.throttle import CELLS_A_PAIR, charge
 
 CHEAP_RELATED_TERMS = 100
 REPEATED: Any = Query([])
@@ -38,13 +38,15 @@ class LoadedWiki(Schema):
 
 
 class PairsQuery(Schema):
-    pairs: list[tuple[str, str]] = Field(examples=[[["Apple", "Banana"], ["Apple", "Algebra"]]])
+    pairs: list[tuple[str, str]] = Field(
+        max_length=limits.BATCH_PAIRS, examples=[[["Apple", "Banana"], ["Apple", "Algebra"]]]
+    )
     wiki: WikiName = Field(None, examples=[None])
     measures: Measures = Field([], examples=[[DEFAULT]])
 
 
 class MatrixQuery(Schema):
-    terms: list[str] = Field(examples=[["Apple", "Banana", "Algebra"]])
+    terms: list[str] = Field(max_length=limits.MATRIX_TERMS, examples=[["Apple", "Banana", "Algebra"]])
     wiki: WikiName = Field(None, examples=[None])
     measure: str = DEFAULT
 
@@ -79,17 +81,16 @@ def compare(
 
 
 @router.post("/batch", response=responses(list[schemas.ScoredPair]))
-@rate_limited
 def batch(request: HttpRequest, query: PairsQuery) -> list[schemas.ScoredPair]:
     """Scores for many pairs, in their order."""
-    limits.check(len(query.pairs), limits.BATCH_PAIRS, "pairs in a batch")
+    charge(request, pairs=len(query.pairs) * max(len(query.measures), 1))
     return schemas.batch(relatedness.open(query.wiki), query.pairs, query.measures)
 
 
 @router.post("/matrix", response=responses(schemas.Matrix))
-@rate_limited
 def matrix(request: HttpRequest, query: MatrixQuery) -> schemas.Matrix:
     """The score of every term with every other. A directed measure goes from row to column."""
+    charge(request, pairs=len(query.terms) ** 2 // CELLS_A_PAIR)
     return schemas.matrix(relatedness.open(query.wiki), query.terms, query.measure)
 
 
@@ -98,8 +99,8 @@ def related(
     request: HttpRequest, term: Term, wiki: WikiName = None, measure: list[str] = REPEATED, top: int = 10
 ) -> list[schemas.RelatedTerm]:
     """The articles most related to a term, ranked by the first measure."""
-    if top > CHEAP_RELATED_TERMS:
-        check_rate(request)
+    if (pairs := top * max(len(measure), 1)) > CHEAP_RELATED_TERMS:
+        charge(request, pairs=pairs)
     return schemas.related(relatedness.open(wiki), term, measure, top)
 
 
@@ -118,14 +119,14 @@ def senses(request: HttpRequest, term: Term, wiki: WikiName = None) -> list[Sens
 
 
 @router.post("/texts", response=responses(schemas.TextScores))
-@rate_limited
 def texts(request: HttpRequest, query: TextsQuery) -> schemas.TextScores:
     """How related two texts are, from 0 to 1."""
+    charge(request, characters=(len(query.a) + len(query.b)) * max(len(query.measures), 1))
     return schemas.texts(relatedness.open(query.wiki), query.a, query.b, query.measures)
 
 
 @router.post("/topics", response=responses(list[schemas.TextTopic]))
-@rate_limited
 def topics(request: HttpRequest, query: TopicsQuery) -> list[schemas.TextTopic]:
     """The articles that a text is about, each disambiguated by the others."""
+    charge(request, characters=len(query.text))
     return schemas.topics(relatedness.open(query.wiki), query.text)

@@ -1,21 +1,26 @@
-from typing import Any, cast
+from typing import Annotated, Any, cast
 
 from django.contrib.auth.models import User
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Query, Router, Schema, Status
+from ninja import Field, Router, Schema, Status
+from ninja.pagination import paginate
+from pydantic import BeforeValidator
 
-from relatedness.api.common import WRITING, Measures, Page, Sharing, Slice, responses
+from relatedness.api.common import WRITING, Measures, Sharing, Slice, responses
 from relatedness.api.jobs import JobStatus
 from relatedness.core import limits
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.jobs import benchmark
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import Run
-from relatedness.throttle import check_rate
+from relatedness.throttle import charge
 
 router = Router(tags=["runs"])
 Record = dict[str, Any]
+RunSummary = Annotated[Record, BeforeValidator(lambda run: run.as_json(pairs=False))]
+PAIRS_A_RECORD = 100  # A run's tests take about as long to send as this many pairs take to score.
 
 
 class NewRuns(Schema):
@@ -27,13 +32,14 @@ class NewRuns(Schema):
     seed: int = Field(SEED, ge=0, le=limits.SEED)
 
 
-@router.get("/runs", response=responses(Page[Record]))
-def list_runs(request: HttpRequest, wanted: Query[Slice], dataset: int | None = None) -> Record:
+@router.get("/runs", response=responses(list[RunSummary]))
+@paginate(Slice, pass_parameter="wanted")
+def list_runs(request: HttpRequest, dataset: int | None = None, **page: Any) -> QuerySet[Run]:
     """The shared runs, and with a token your own, newest first."""
     runs = Run.objects.visible_to(request.user)
-    return wanted.of(
-        runs.filter(dataset__id=dataset) if dataset else runs, lambda run: run.as_json(pairs=False)
-    )
+    runs = runs.filter(dataset__id=dataset) if dataset else runs
+    charge(request, pairs=runs[: page["wanted"].limit].count() * PAIRS_A_RECORD)
+    return runs
 
 
 @router.post("/runs", response=responses(JobStatus, 202), auth=WRITING)
@@ -46,9 +52,10 @@ def start_runs(request: HttpRequest, new: NewRuns) -> Status:
 @router.get("/runs/{int:pk}", response=responses(Record))
 def get_run(request: HttpRequest, pk: int, pairs: bool = True) -> Record:
     """What `wikirel benchmark --json` prints. `results` is empty until `finished` is set."""
+    run = get_object_or_404(Run.objects.visible_to(request.user), pk=pk)
     if pairs:
-        check_rate(request)
-    return get_object_or_404(Run.objects.visible_to(request.user), pk=pk).as_json(pairs)
+        charge(request, pairs=run.dataset.size * max(len(run.results), 1))
+    return run.as_json(pairs)
 
 
 @router.patch("/runs/{int:pk}", response=responses(Record), auth=WRITING)

@@ -10,6 +10,7 @@ BATCH_PAIRS = 10_000
 MATRIX_TERMS = 500
 RELATED_TERMS = 1_000
 PATHS = 100
+ADDRESS_BYTES = 64_000  # two of the longest terms take 12,000 once they are quoted
 
 DATASET_BYTES = 50 * MB
 DATASET_ROWS = 1_000_000

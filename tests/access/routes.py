@@ -46,7 +46,7 @@ RULES = {
     "favicon": get(ANYONE),
     "accounts:login": form(ANYONE, username="nobody", password="a guess", next="/"),
     "accounts:logout": post(ANYONE, next="/"),
-    "accounts:link": get(NOBODY, {"secret": "made-up"}),
+    "accounts:link": get(USERS, {"secret": "made-up"}),  # They stay who they were.
     "accounts:password": form(USERS, old_password="", new_password1="short", new_password2="short"),
     "accounts:token": form(USERS, name="mine"),
     "accounts:revoke": post(OWNER, {"pk": "TOKEN"}),

@@ -9,7 +9,9 @@ from http.client import HTTPConnection, HTTPException
 
 from django.conf import settings
 
+from relatedness.core import limits
 from relatedness.core.errors import Refusal
+from relatedness.throttle import WEB_THREADS
 from wikirel_site.services.server import Server
 
 LOCAL_NAMES = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -20,7 +22,9 @@ def command(host: str, port: int) -> list[str]:
         *(sys.executable, "-P", "-m", "gunicorn", "wikirel_site.wsgi"),
         f"--bind={_bracketed(host)}:{port}",
         f"--workers={settings.WEB_PROCESSES}",
-        *("--threads=4", "--timeout=300", "--limit-request-line=8190", "--no-control-socket"),
+        *(f"--threads={WEB_THREADS}", "--timeout=300", "--no-control-socket"),
+        # htmx repeats the page's address in a header.
+        *(f"--limit-request-{part}={limits.ADDRESS_BYTES}" for part in ("line", "field_size")),
         # Processes share what is loaded before the fork, but macOS's BLAS does not survive one.
         *(["--preload"] if sys.platform != "darwin" else []),
     ]

@@ -5,7 +5,7 @@ from relatedness.views.accounts import signing_in, tokens
 
 app_name = "accounts"
 urlpatterns = [
-    path("login/", signing_in.by_password, name="login"),
+    path("login/", signing_in.ByPassword.as_view(), name="login"),
     path("logout/", LogoutView.as_view(), name="logout"),
     path("link/<slug:secret>/", signing_in.by_link, name="link"),
     path("password/", signing_in.password, name="password"),

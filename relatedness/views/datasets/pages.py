@@ -5,16 +5,17 @@ from itertools import chain
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header, url_has_allowed_host_and_scheme
+from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from relatedness import catalogue
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.models.datasets import Dataset
-from relatedness.throttle import rate_limited
+from relatedness.throttle import charge
+from relatedness.views.attachments import attachment
 from relatedness.views.datasets.summary import summarise
 
 PAGE_SIZE = 50
@@ -28,9 +29,9 @@ def index(request: HttpRequest) -> HttpResponse:
 
 
 @require_safe
-@rate_limited
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    charge(request, pairs=dataset.size)
     judgements = dataset.judgements()
     page = Paginator(range(len(judgements)), PAGE_SIZE).get_page(request.GET.get("page"))
     pairs = [(judgements.a[at], judgements.b[at], judgements.human[at]) for at in page]
@@ -44,12 +45,11 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-@rate_limited
-def download(request: HttpRequest, pk: int) -> StreamingHttpResponse:
+def download(request: HttpRequest, pk: int) -> FileResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    charge(request, pairs=dataset.size)
     rows = chain([("a", "b", "human")], dataset.judgements().rows())
-    headers = {"Content-Disposition": content_disposition_header(True, f"dataset-{pk}.csv")}
-    return StreamingHttpResponse(csv_chunks(rows), content_type="text/csv; charset=utf-8", headers=headers)
+    return attachment(f"dataset-{pk}.csv", csv_chunks(rows))
 
 
 @login_required

@@ -11,10 +11,12 @@ import relatedness
 from relatedness.core.errors import Refusal
 from relatedness.core.wiki import Wiki
 from relatedness.refusals import status_of
-from relatedness.throttle import check_rate
+from relatedness.throttle import charge
 from relatedness.views.chosen_wiki import chosen_name
 
 Context = dict[str, Any]
+
+PASSES = 4  # A page reads its text several times: for each measure, and to mark it.
 
 
 def chosen_wiki(request: HttpRequest) -> Wiki:
@@ -42,7 +44,7 @@ def form_page(
     if not form.is_valid():
         return render(request, template, context, status=400)
     try:
-        check_rate(request)
+        charge(request, characters=sum(len(str(value)) for value in form.cleaned_data.values()) * PASSES)
         found = answer(wiki, form.cleaned_data)
     except Refusal as refusal:
         return render(request, template, context | {"refusal": refusal}, status=status_of(refusal))

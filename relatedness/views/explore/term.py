@@ -6,7 +6,7 @@ from django.shortcuts import render
 from relatedness.charts.neighbours import places
 from relatedness.core.linking.lookup import pin
 from relatedness.core.measures import DEFAULT, measure_named
-from relatedness.throttle import rate_limited
+from relatedness.throttle import charge
 from relatedness.views.explore import examples
 from relatedness.views.explore.query import Context, chosen_wiki
 
@@ -28,8 +28,8 @@ def term(request: HttpRequest) -> HttpResponse:
     return render(request, "explore/term_search.html", context, status=200 if is_word else 404)
 
 
-@rate_limited
 def related(request: HttpRequest) -> HttpResponse:
+    charge(request)
     wiki, text = chosen_wiki(request), request.GET.get("title", "")
     measure = measure_named(request.GET.get("measure", DEFAULT))
     found = wiki.related(text, measure.name, NEIGHBOURS)

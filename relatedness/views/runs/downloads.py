@@ -4,25 +4,24 @@ import json
 from collections.abc import Callable, Iterable
 from itertools import chain
 
-from django.http import Http404, HttpRequest, StreamingHttpResponse
+from django.http import FileResponse, Http404, HttpRequest
 from django.views.decorators.http import require_safe
 
 from relatedness.core.evaluation import exports
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.results import VIEWS
-from relatedness.throttle import rate_limited
+from relatedness.throttle import charge
+from relatedness.views.attachments import attachment
 from relatedness.views.runs.asked import finished_run, pick
 from relatedness.views.runs.boards import DATASETS_SHOWN, board_of, leaderboard_runs
-
-TYPES = {"csv": "text/csv", "json": "application/json", "tex": "application/x-tex"}
 
 Files = dict[str, Callable[[], Iterable[str]]]
 
 
 @require_safe
-@rate_limited
-def of_run(request: HttpRequest, pk: int, name: str) -> StreamingHttpResponse:
+def of_run(request: HttpRequest, pk: int, name: str) -> FileResponse:
     run = finished_run(request, pk)
+    charge(request, pairs=run.dataset.size * len(run.results))
     record = run.as_json(pairs=False)
     files: Files = {
         "results.csv": lambda: csv_chunks(exports.result_rows(record)),
@@ -44,7 +43,7 @@ def of_run(request: HttpRequest, pk: int, name: str) -> StreamingHttpResponse:
 
 
 @require_safe
-def of_leaderboard(request: HttpRequest, name: str) -> StreamingHttpResponse:
+def of_leaderboard(request: HttpRequest, name: str) -> FileResponse:
     _, wiki, runs = leaderboard_runs(request)
     board = board_of(request, runs, DATASETS_SHOWN)
     heading, *rows = exports.leaderboard_rows(board)
@@ -56,9 +55,7 @@ def of_leaderboard(request: HttpRequest, name: str) -> StreamingHttpResponse:
     return _attachment(files, name)
 
 
-def _attachment(files: Files, name: str, prefix: str = "") -> StreamingHttpResponse:
+def _attachment(files: Files, name: str, prefix: str = "") -> FileResponse:
     if name not in files:
         raise Http404
-    headers = {"Content-Disposition": f'attachment; filename="{prefix}{name}"'}
-    content_type = f"{TYPES[name.rpartition('.')[2]]}; charset=utf-8"
-    return StreamingHttpResponse(files[name](), content_type=content_type, headers=headers)
+    return attachment(prefix + name, files[name]())

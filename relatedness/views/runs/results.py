@@ -27,7 +27,7 @@ from relatedness.core.evaluation.significance import against_others
 from relatedness.core.storage import library
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run
-from relatedness.throttle import rate_limited
+from relatedness.throttle import charge
 from relatedness.views.runs.asked import pick, visible_run
 
 PAIRS_A_PAGE = 25
@@ -41,9 +41,9 @@ Context = dict[str, Any]
 
 @require_safe
 @vary_on_headers("HX-Target")
-@rate_limited
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = visible_run(request, pk)
+    charge(request, pairs=run.dataset.size)
     build = next((wiki.build for wiki in library.manifests() if wiki.name == run.wiki), None)
     context: Context = {
         "run": run,
@@ -68,10 +68,10 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_safe
-@rate_limited
 def comparison(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """Leads to the page that explains one pair, numbered from 1."""
     run = visible_run(request, pk)
+    charge(request, pairs=run.dataset.size)
     if not 1 <= number <= run.dataset.size:
         raise Http404
     judgements = run.dataset.judgements()

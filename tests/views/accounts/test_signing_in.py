@@ -78,3 +78,10 @@ def test_an_admin_adds_an_account(admin_client, client):
     admin_client.post("/admin/auth/user/add/", fields)
     sign_in(client, PASSWORD)
     assert get_user(client).username == "reader"
+
+
+@pytest.mark.parametrize("page", ["/accounts/link/used/", "/accounts/login/", "/accounts/login/?next=/runs/"])
+def test_signing_in_never_ends_on_a_page_that_signs_in(client, user, page):
+    fields = {"username": "reader", "password": PASSWORD, "next": page}
+    assert client.post("/accounts/login/", fields).url == "/"
+    assert client.get(page).url in ("/", "/runs/")

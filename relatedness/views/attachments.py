@@ -1,0 +1,21 @@
+"""Text as a file to download."""
+
+from collections.abc import Iterable
+from pathlib import PurePath
+from tempfile import SpooledTemporaryFile
+
+from django.http import FileResponse
+
+from relatedness.core import limits
+
+TYPES = {".csv": "text/csv", ".json": "application/json", ".md": "text/markdown", ".tex": "application/x-tex"}
+
+
+def attachment(name: str, chunks: Iterable[str]) -> FileResponse:
+    """All of it is written first, so that the work falls within the request's turn."""
+    file = SpooledTemporaryFile(limits.MB)  # noqa: SIM115
+    for chunk in chunks:
+        file.write(chunk.encode())
+    file.seek(0)
+    content_type = f"{TYPES[PurePath(name).suffix]}; charset=utf-8"
+    return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
