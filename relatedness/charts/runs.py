@@ -4,7 +4,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from relatedness.charts.theme import AMBER, GREY, RED, TEAL, figure, plain
-from relatedness.core.evaluation.analysis import Agreement
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.results import Results, Statistic
@@ -100,7 +99,7 @@ def distributions(human: list[float], curves: dict[str, list[float]], results: R
     )
 
 
-def agreement(found: Agreement, results: Results) -> go.Figure:
+def agreement(found: dict[str, list], results: Results) -> go.Figure:
     names = [name for name in results if name in found["measures"]]
     crowded = len(names) > 8
     order = [found["measures"].index(name) for name in names]

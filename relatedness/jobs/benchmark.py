@@ -16,12 +16,11 @@ from relatedness import jobs
 from relatedness.catalogue import load_bundled
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation import offered, scoring
-from relatedness.core.evaluation.analysis import analyse, curve
+from relatedness.core.evaluation import scoring
+from relatedness.core.evaluation.analysis import analyse
 from relatedness.core.evaluation.bootstrap import SEED
-from relatedness.core.evaluation.column import Column
 from relatedness.core.evaluation.correlation import Floats
-from relatedness.core.evaluation.results import result
+from relatedness.core.evaluation.results import Scoring
 from relatedness.core.storage import library
 from relatedness.core.storage.progress import Report
 from relatedness.jobs import builds
@@ -83,7 +82,7 @@ def draft(
     if not datasets:
         raise Refusal("Choose at least one dataset.")
     limits.check(len(datasets) * len(manifests), limits.BATCH_RUNS, "runs in one batch")
-    chosen = offered.by_kind(measures, {dataset.texts for dataset in datasets})
+    chosen = scoring.by_kind(measures, {dataset.texts for dataset in datasets})
     job = _job(owner, f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}", public)
     for manifest in manifests.values():
         recorded = builds.recorded(manifest)
@@ -106,7 +105,7 @@ def start(
     for system in systems:
         for run in job.runs.filter(dataset=system.run.dataset_id):
             _check_rows(run, system.name)
-            Part.objects.store(run, system.name, system.column(), outside=True)
+            Part.objects.store(run, system.name, system.column())
     return jobs.submit(job)
 
 
@@ -130,7 +129,7 @@ def with_system(run: Run, owner: User, name: str, scores: Floats) -> Job:
     job = _job(owner, f"Comparison of {name} with {run}")
     copy = _run(job, run.dataset, run.manifest, run.measures, run.seed, scored_by=run.version)
     run.parts.copy_to(copy)
-    Part.objects.store(copy, name, Column(scores), outside=True)
+    Part.objects.store(copy, name, Scoring(scores, outside=True))
     return jobs.submit(job)
 
 
@@ -172,16 +171,6 @@ def _some(names: Iterable[str]) -> str:
 
 
 def _conclude(run: Run, report: Report) -> None:
-    judgements, scores = run.dataset.judgements(), run.scores()
-    found = analyse(judgements.human, scores, run.seed, report)
-    results = {
-        name: result(judgements, run.column(name), views, outside=name not in run.measures)
-        for name, views in found["estimates"].items()
-    }
-    analysis = {
-        "tests": found["tests"],
-        "agreement": found["agreement"],
-        "curves": {name: curve(values) for name, values in scores.items()},
-        "human_curve": curve(judgements.human),
-    }
+    scorings = {name: run.column(name) for name in run.scores()}
+    results, analysis = analyse(run.dataset.judgements(), scorings, run.seed, report)
     Run.objects.filter(pk=run.pk, finished=None).update(results=results, analysis=analysis, finished=Now())

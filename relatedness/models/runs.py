@@ -10,11 +10,10 @@ from django.conf import settings
 from django.db import models, transaction
 from django.urls import reverse
 
-from relatedness.core.evaluation.column import Column
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.exports import pairs_as_json
 from relatedness.core.evaluation.leaderboard import Entry, Heading
-from relatedness.core.evaluation.results import Results, best_first
+from relatedness.core.evaluation.results import Results, Scoring, best_first
 from relatedness.models.datasets import Dataset
 from relatedness.models.jobs import Job
 from relatedness.models.owned import OwnedQuerySet
@@ -93,7 +92,7 @@ class Run(models.Model):
     def ranked(self) -> Results:
         return best_first(self.results)
 
-    def column(self, name: str) -> Column:
+    def column(self, name: str) -> Scoring:
         whole, *rest = (part.column() for part in self.parts.filter(name=name))
         for part in rest:
             whole.extend(part)
@@ -137,12 +136,11 @@ class Run(models.Model):
 
 
 class PartQuerySet(models.QuerySet["Part"]):
-    def store(self, run: Run, name: str, column: Column, start: int = 0, outside: bool = False) -> None:
+    def store(self, run: Run, name: str, column: Scoring, start: int = 0) -> None:
         """Storing a part again replaces it. Nothing is stored for a run that has been deleted."""
         fields = vars(column) | {
             "values": column.values.astype("<f8").tobytes(),
             "senses": column.senses.astype("<i4").tobytes(),
-            "outside": outside,
         }
         with transaction.atomic():
             if Run.objects.filter(pk=run.pk).select_for_update(no_key=True).exists():
@@ -159,11 +157,11 @@ class PartQuerySet(models.QuerySet["Part"]):
 
     def copy_to(self, run: Run) -> None:
         for part in self.iterator(chunk_size=1):
-            Part.objects.store(run, part.name, part.column(), part.start, part.outside)
+            Part.objects.store(run, part.name, part.column(), part.start)
 
 
 class Part(models.Model):
-    """One measure's scores for the pairs from `start` on: the fields of a `Column`."""
+    """One measure's scores for the pairs from `start` on: the fields of a `Scoring`."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="parts")
     name = models.CharField(max_length=NAME_LENGTH)
@@ -185,6 +183,8 @@ class Part(models.Model):
     def __str__(self) -> str:
         return f"{self.name} on {self.run.dataset}"
 
-    def column(self) -> Column:
+    def column(self) -> Scoring:
         values, senses = np.frombuffer(self.values, "<f8"), np.frombuffer(self.senses, "<i4").reshape(-1, 2)
-        return Column(values, self.seconds, self.titles, senses, self.unknown, self.unavailable)
+        return Scoring(
+            values, self.seconds, self.titles, senses, self.unknown, self.unavailable, self.outside
+        )

@@ -8,13 +8,19 @@ import click
 import relatedness
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation import exports, offered
+from relatedness.core.evaluation import exports, scoring
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.judgements import Judgements, Kind
-from relatedness.core.evaluation.results import STATISTICS, VIEWS, Estimate, Result, Statistic, explanations
-from relatedness.core.evaluation.scoring import unavailable
-from relatedness.core.evaluation.significance import against_others
+from relatedness.core.evaluation.results import (
+    STATISTICS,
+    VIEWS,
+    Estimate,
+    Result,
+    Statistic,
+    against_others,
+    explanations,
+)
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -66,8 +72,8 @@ def benchmark(
     judgements, opened = read_file(file, **reading), relatedness.open(wiki)
     texts = judgements.kind == Kind.TEXTS
     every = list(opened.text_measures if texts else opened.measures) if all_measures else []
-    chosen = offered.by_kind([*measures, *every], {texts})[texts]
-    if all(reasons := [unavailable(opened, measure, texts) for measure in chosen]):
+    chosen = scoring.by_kind([*measures, *every], {texts})[texts]
+    if all(reasons := [scoring.unavailable(opened, measure, texts) for measure in chosen]):
         raise Refusal(reasons[0])
     with database():
         from relatedness import jobs

@@ -1,51 +1,69 @@
-"""Correlations over seeded resamples of the pairs.
+"""Intervals and paired tests, from seeded resamples of the pairs.
 
 Values are sorted once, into groups of ties. A resample is then a weight for each pair, and its ranks
 follow from the groups' total weights in linear time.
 """
 
 from collections.abc import Sequence
+from itertools import combinations
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
 from relatedness.core.arrays.kernels import kernel
-from relatedness.core.evaluation.correlation import Floats, standardised
+from relatedness.core.evaluation.correlation import Floats, scaled
+from relatedness.core.evaluation.results import Difference
 from relatedness.core.storage.progress import Report, silent
 
 SEED = 0
 MOST_RESAMPLES, FEWEST_RESAMPLES = 2000, 200
 DRAWS_IN_ALL, DRAWS_AT_ONCE = 40_000_000, 2_000_000
-
-
-def resamples_for(pairs: int) -> int:
-    """Large sets get fewer: their intervals are so narrow that more would not change a printed digit."""
-    return min(max(DRAWS_IN_ALL // max(pairs, 1), FEWEST_RESAMPLES), MOST_RESAMPLES)
+LEVEL = 0.05
+FEWEST_PAIRS_TO_TEST = 10
+ROUNDING = 1e-12
 
 
 def resample(human: Floats, columns: Sequence[Floats], seed: int = SEED, report: Report = silent) -> Floats:
     """Spearman and Pearson of each column in each resample, with the shape (columns, 2, resamples).
 
     All columns see the same resamples, so their differences are paired. Each must be complete and
-    have a correlation. A resample in which one side happens to be constant gives NaN.
+    have a correlation. Large sets get fewer resamples, since more would not change a printed digit.
     """
-    values = np.array([standardised(column) for column in (human, *columns)])
+    values = np.array([scaled(column) for column in (human, *columns)])
     groups = np.array([np.unique(column, return_inverse=True)[1] for column in (human, *columns)], np.int32)
-    random, pairs = np.random.default_rng(seed), len(human)
-    total, step = resamples_for(pairs), max(DRAWS_AT_ONCE // pairs, 1)
-    blocks = []
-    for done in range(0, total, step):
+    random, pairs, blocks = np.random.default_rng(seed), len(human), []
+    total = min(max(DRAWS_IN_ALL // pairs, FEWEST_RESAMPLES), MOST_RESAMPLES)
+    for done in range(0, total, step := max(DRAWS_AT_ONCE // pairs, 1)):
         report("Resampling", done, total, "resamples")
         draws = random.integers(pairs, size=(min(step, total - done), pairs), dtype=np.int32)
         blocks.append(correlate_draws(draws, values, groups))
     return np.concatenate(blocks, axis=2).clip(-1, 1)
 
 
-def interval(resampled: Floats) -> tuple[float, float]:
+def interval(resampled: Floats) -> list[float]:
     """The 95% percentile interval."""
     # The default method pulls both ends inwards by one resample, which costs coverage.
-    low, high = np.nanquantile(resampled, [0.025, 0.975], method="weibull")
-    return float(low), float(high)
+    return np.nanquantile(resampled, [LEVEL / 2, 1 - LEVEL / 2], method="weibull").tolist()
+
+
+def differences(estimates: dict[str, tuple[float, Floats]], pairs: int) -> list[Difference]:
+    """Each two measures' difference, from their correlations on the data and on the same resamples.
+
+    Bonferroni's correction applies to p-values and intervals alike, so the two never contradict each other.
+    """
+    couples = list(combinations(estimates.items(), 2)) if pairs >= FEWEST_PAIRS_TO_TEST else []
+    found = []
+    for (a, (x, xs)), (b, (y, ys)) in couples:
+        gap, error = x - y, max(float(np.nanstd(xs - ys, ddof=1)), ROUNDING)
+        alone = float(2 * scipy.stats.t.sf(abs(gap) / error, pairs - 3)) if abs(gap) > ROUNDING else 1.0
+        margin = error * float(scipy.stats.t.isf(LEVEL / 2 / len(couples), pairs - 3))
+        p, ends = min(alone * len(couples), 1.0), [gap - margin, gap + margin]
+        test = Difference(
+            a=a, b=b, difference=gap, interval=ends, p=p, p_uncorrected=alone, significant=p < LEVEL
+        )
+        found.append(test)
+    return found
 
 
 @kernel

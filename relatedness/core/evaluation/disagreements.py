@@ -1,12 +1,11 @@
 """Error analysis: the pairs that a measure and people place furthest apart."""
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
 
-from relatedness.core.evaluation.correlation import Floats, ranks
+from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
-
-Positions = NDArray[np.intp]
 
 
 def gaps(human: Floats, scores: Floats) -> Floats:
@@ -17,7 +16,8 @@ def gaps(human: Floats, scores: Floats) -> Floats:
     """
     known = ~np.isnan(scores)
     found = np.full(len(scores), np.nan)
-    found[known] = 100 * (ranks(scores[known]) - ranks(human[known])) / max(known.sum() - 1, 1)
+    ours, theirs = scipy.stats.rankdata([scores[known], human[known]], axis=1)
+    found[known] = 100 * (ours - theirs) / max(known.sum() - 1, 1)
     return found
 
 
@@ -28,15 +28,12 @@ def containing(text: str, *columns: list[str]) -> NDArray[np.bool_]:
     return np.any([[item in hits for item in column] for column in columns], axis=0)
 
 
-def ordered(judgements: Judgements, scores: Floats, gap: Floats, sort: str) -> Positions:
+def ordered(judgements: Judgements, scores: Floats, gap: Floats, sort: str) -> NDArray[np.intp]:
     """Positions by line, a, b, human, score or gap; falling after a minus sign. Unscored pairs come last."""
     column = sort.removeprefix("-")
+    keys = {"line": np.arange(len(gap)), "human": judgements.human, "score": scores, "gap": abs(gap)}
     if column in ("a", "b"):
         items = getattr(judgements, column)
         place = {item: i for i, item in enumerate(sorted(dict.fromkeys(items), key=str.casefold))}
-        keys = np.array([place[item] for item in items])
-    else:
-        keys = {"line": np.arange(len(gap)), "human": judgements.human, "score": scores, "gap": abs(gap)}[
-            column
-        ]
-    return np.argsort(keys if column == sort else -keys, kind="stable")
+        keys[column] = np.array([place[item] for item in items])
+    return np.argsort(keys[column] if column == sort else -keys[column], kind="stable")

@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from relatedness.core.evaluation.catalogue import Figure
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.escaping import latex
 from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.leaderboard import Cell, Leaderboard
-from relatedness.core.evaluation.published import Figure
 from relatedness.core.evaluation.results import STATISTICS, VIEWS, Estimate, Results, Statistic
 
 Record = dict[str, Any]
-Ragged = Iterator[list[object]]
+Rows = Iterator[list[object]]
 
 SYMBOLS = {"spearman": r"Spearman's $\rho$", "pearson": "Pearson's $r$"}
 MEDIAN_RULE = "Over all pairs, a pair with no score gets the median score."
@@ -24,7 +24,7 @@ def views_beside(view: str) -> list[str]:
     return list(VIEWS) if view == "common" else ["all", "scored"]
 
 
-def result_rows(record: Record) -> Ragged:
+def result_rows(record: Record) -> Rows:
     """One row for each measure and view."""
     figures = [f"{statistic}{end}" for statistic in STATISTICS for end in ("", "_low", "_high")]
     yield ["dataset", "wiki", "measure", "view", "pairs", *figures, "coverage", "seconds", "note"]
@@ -42,7 +42,7 @@ def result_rows(record: Record) -> Ragged:
             ]
 
 
-def pair_rows(judgements: Judgements, scores: dict[str, Floats]) -> Ragged:
+def pair_rows(judgements: Judgements, scores: dict[str, Floats]) -> Rows:
     yield ["a", "b", "human", *scores]
     for i, (a, b) in enumerate(zip(judgements.a, judgements.b, strict=True)):
         yield [a, b, judgements.human.item(i), *(values.item(i) for values in scores.values())]
@@ -58,7 +58,7 @@ def pairs_as_json(judgements: Judgements, scores: dict[str, Floats]) -> Record:
     return {"pairs": pairs, "rejected": [line._asdict() for line in judgements.rejected]}
 
 
-def leaderboard_rows(board: Leaderboard) -> Ragged:
+def leaderboard_rows(board: Leaderboard) -> Rows:
     yield ["measure", "dataset", "view", board.statistic, "coverage", "run", "published", "published_in"]
     lines = [(row.name, row.cells) for row in board.rows] + _published_only(board)
     for name, cells in lines:

@@ -1,6 +1,5 @@
 """Another system's scores, read from a file and lined up with a dataset's pairs."""
 
-import math
 from collections import defaultdict, deque
 
 import numpy as np
@@ -9,7 +8,7 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.options import Options, Question
-from relatedness.core.evaluation.parsing.cells import is_missing, number
+from relatedness.core.evaluation.parsing.cells import is_missing, is_number, number
 from relatedness.core.evaluation.parsing.delimited import decode, split_lines
 from relatedness.core.evaluation.parsing.workbooks import SIGNATURES
 from relatedness.core.evaluation.reader import read_pairs
@@ -59,16 +58,11 @@ def _bare_numbers(data: bytes, pairs: int) -> Floats | None:
     lines = [] if not data or data.startswith(SIGNATURES) else split_lines(decode(data)[0])
     while len(lines) > pairs and not lines[-1].strip():
         lines.pop()
-    numbers = [_number(line.strip()) for line in lines]
-    if numbers and numbers[0] is None:  # a heading
-        del numbers[0]
-    if not numbers or None in numbers:
+    cells = [line.strip().strip('"') for line in lines]
+    worded = [not (is_number(cell) or is_missing(cell)) for cell in cells]
+    cells = cells[any(worded[:1]) :]  # without a heading
+    if not cells or any(worded[1:]):
         return None
-    if len(numbers) != pairs:
-        raise Refusal(f"The file has {len(numbers):,} scores, and the dataset has {pairs:,} pairs.")
-    return np.array(numbers, dtype=float)
-
-
-def _number(text: str) -> float | None:
-    value = number(text.strip('"'))
-    return None if math.isnan(value) and not is_missing(text.strip('"')) else value
+    if len(cells) != pairs:
+        raise Refusal(f"The file has {len(cells):,} scores, and the dataset has {pairs:,} pairs.")
+    return np.array(list(map(number, cells)))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from statistics import fmean
 from typing import NamedTuple
 
-from relatedness.core.evaluation.published import FIGURES, Figure, published
+from relatedness.core.evaluation.catalogue import FIGURES, Figure, published
 from relatedness.core.evaluation.results import Result, Results, Statistic
 
 

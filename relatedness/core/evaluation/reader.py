@@ -6,6 +6,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
+from functools import cache, partial
 from pathlib import Path
 from typing import IO
 
@@ -13,17 +14,20 @@ import numpy as np
 
 from relatedness.core import limits
 from relatedness.core.errors import Refusal, TooLarge
-from relatedness.core.evaluation.agreement import agreement, row_means
+from relatedness.core.evaluation.correlation import agreement, row_means
 from relatedness.core.evaluation.judgements import PART_OF_SPEECH, Judgements, Kind, Rejected
 from relatedness.core.evaluation.options import Options
 from relatedness.core.evaluation.parsing import other_forms, workbooks
-from relatedness.core.evaluation.parsing.cells import Row, is_number, numbers, quoted
-from relatedness.core.evaluation.parsing.columns import Column, describe_columns
+from relatedness.core.evaluation.parsing.cells import Grid, Row, is_number, numbers, quoted
+from relatedness.core.evaluation.parsing.columns import (
+    Column,
+    choose_scores,
+    choose_terms,
+    describe_columns,
+    kind_of,
+)
 from relatedness.core.evaluation.parsing.delimited import decode, read_text, split_lines
-from relatedness.core.evaluation.parsing.headings import take_header
-from relatedness.core.evaluation.parsing.scores import choose_scores
-from relatedness.core.evaluation.parsing.table import Table, usual_width
-from relatedness.core.evaluation.parsing.terms import choose_terms, kind_of
+from relatedness.core.evaluation.parsing.headings import take_header, usual_width
 
 Source = bytes | Path | IO[bytes]
 
@@ -51,7 +55,7 @@ def read_pairs(source: Source, options: Options = _NO_OPTIONS, gold: Source | No
     >>> read_pairs(b"Word 1;Word 2;Mean\\ncat;dog;7,85\\nsun;moon;7,4").human
     array([7.85, 7.4 ])
     """
-    table = read_table(source, options, gold)
+    table = read_grid(source, options, gold)
     return collect(table, choose_layout(table, options), options)
 
 
@@ -65,7 +69,7 @@ def read_bytes(source: Source) -> bytes:
     return data
 
 
-def read_table(source: Source, options: Options, gold: Source | None = None) -> Table:
+def read_grid(source: Source, options: Options, gold: Source | None = None) -> Grid:
     data = read_bytes(source)
     if gold is None:
         table = _cells(data, options)
@@ -83,7 +87,7 @@ def read_table(source: Source, options: Options, gold: Source | None = None) -> 
     return table
 
 
-def _cells(data: bytes, options: Options) -> Table:
+def _cells(data: bytes, options: Options) -> Grid:
     read = workbooks.read_workbook if data.startswith(workbooks.SIGNATURES) else read_text
     table = read(data, options)
     if not table.rows:
@@ -91,7 +95,7 @@ def _cells(data: bytes, options: Options) -> Table:
     return table
 
 
-def choose_layout(table: Table, options: Options) -> Layout:
+def choose_layout(table: Grid, options: Options) -> Layout:
     columns = describe_columns(table)
     a, b = choose_terms(columns, options)
     score, raters = choose_scores([column for column in columns if column not in (a, b)], options)
@@ -102,8 +106,9 @@ def choose_layout(table: Table, options: Options) -> Layout:
     return Layout(a, b, score, raters, kind, suffixes)
 
 
-def collect(table: Table, layout: Layout, options: Options) -> Judgements:
-    a, b = (_one_line_each(table.column(column.position)) for column in (layout.a, layout.b))
+def collect(table: Grid, layout: Layout, options: Options) -> Judgements:
+    one_line = cache(partial(_BREAK.sub, " "))  # A document may stand in a thousand pairs.
+    a, b = (list(map(one_line, table.column(column.position))) for column in (layout.a, layout.b))
     ratings = np.array([numbers(table.column(rater.position), options.decimal) for rater in layout.raters]).T
     typed = table.column(layout.score.position) if layout.score else [""] * len(a)
     human = np.array(numbers(typed, options.decimal)) if layout.score else row_means(ratings)
@@ -126,7 +131,7 @@ def collect(table: Table, layout: Layout, options: Options) -> Judgements:
         else:
             kept.append(at)
             continue
-        rejected.append(Rejected(table.lines[at], reason, _excerpt(row)))
+        rejected.append(Rejected(table.lines[at], reason, " | ".join(row[:10])[:_SHOWN_CHARACTERS]))
     if not kept:
         example = f": on line {rejected[0].line}, {rejected[0].reason}" if rejected else ""
         raise Refusal(f"No row holds two terms and a score{example}.")
@@ -135,12 +140,7 @@ def collect(table: Table, layout: Layout, options: Options) -> Judgements:
     return Judgements(a, b, human[kept], layout.kind, layout.suffixes, rejected, agreed)
 
 
-def _one_line_each(cells: list[str]) -> list[str]:
-    tidy = {cell: _BREAK.sub(" ", cell) for cell in set(cells)}
-    return [tidy[cell] for cell in cells]
-
-
-def _most_cells(table: Table, layout: Layout) -> int:
+def _most_cells(table: Grid, layout: Layout) -> int:
     """Where terms or decimals may hold the separator, a longer row may have slipped."""
     if table.separator not in (",", ":", " "):
         return limits.DATASET_COLUMNS
@@ -152,11 +152,5 @@ def _most_cells(table: Table, layout: Layout) -> int:
 
 def _is_remark(extra: Row, layout: Layout) -> bool:
     """Words after a score that follows both terms have pushed nothing along."""
-    score_is_last = layout.score is not None and layout.score.position > max(
-        layout.a.position, layout.b.position
-    )
-    return score_is_last and not any(map(is_number, extra))
-
-
-def _excerpt(row: Row) -> str:
-    return " | ".join(cell[:_SHOWN_CHARACTERS] for cell in row[:10])[:_SHOWN_CHARACTERS]
+    last = layout.score is not None and layout.score.position > max(layout.a.position, layout.b.position)
+    return last and not any(map(is_number, extra))

@@ -1,10 +1,13 @@
 """What a run keeps about each measure."""
 
+from collections import Counter
+from dataclasses import dataclass, field
 from typing import Literal, TypedDict
 
 import numpy as np
+from numpy.typing import NDArray
 
-from relatedness.core.evaluation.column import CAUSES, Column
+from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
 
 Statistic = Literal["spearman", "pearson"]
@@ -12,6 +15,50 @@ Statistic = Literal["spearman", "pearson"]
 STATISTICS: tuple[Statistic, ...] = ("spearman", "pearson")
 FAIR_COVERAGE = 0.95
 VIEWS = {"all": "All pairs", "scored": "Scored pairs", "common": "Common pairs"}
+# Why a pair has no score. Where its two terms differ, the earlier cause counts.
+CAUSES = {
+    "absent": "a term is not among this wiki’s titles, redirects and link labels",
+    "wanted": "a term has no article in this wiki, and is only linked to",
+    "other": "the measure found nothing to go on",
+}
+
+
+@dataclass
+class Scoring:
+    """One measure's scores for a dataset, with all that error analysis needs once the wiki is gone.
+
+    `senses` has a row for each pair, with two positions in `titles`, or -1 where no article was used.
+    `unknown` maps the terms that the measure cannot score, as typed, to their causes.
+    """
+
+    values: Floats
+    seconds: float | None = None
+    titles: list[str] = field(default_factory=list)
+    senses: NDArray[np.int32] = field(default_factory=lambda: np.empty((0, 2), np.int32))
+    unknown: dict[str, str] = field(default_factory=dict)
+    unavailable: str = ""
+    outside: bool = False
+
+    def extend(self, part: "Scoring") -> None:
+        self.senses = np.vstack([self.senses, np.where(part.senses < 0, -1, part.senses + len(self.titles))])
+        self.values = np.concatenate([self.values, part.values])
+        self.seconds = None if self.seconds is None else self.seconds + (part.seconds or 0)
+        self.titles += part.titles
+        self.unknown |= part.unknown
+
+    def used(self, side: int) -> list[str]:
+        """The title of the article used for the first or second term of each pair, or an empty string."""
+        if not len(self.senses):
+            return [""] * len(self.values)
+        return np.array([*self.titles, ""], dtype=object)[self.senses[:, side]].tolist()
+
+    def unscored(self, judgements: Judgements) -> dict[str, int]:
+        """How many pairs each cause left without a score."""
+        counts: Counter[str] = Counter()
+        for pair in np.flatnonzero(np.isnan(self.values)).tolist():
+            causes = self.unknown.get(judgements.a[pair]), self.unknown.get(judgements.b[pair])
+            counts[next((cause for cause in CAUSES if cause in causes), "other")] += 1
+        return dict(counts)
 
 
 class Estimate(TypedDict):
@@ -22,6 +69,18 @@ class Estimate(TypedDict):
     pearson: float | None
     intervals: dict[Statistic, list[float]]
     undefined: str | None
+
+
+class Difference(TypedDict):
+    """`a`'s correlation minus `b`'s. `interval` and `p` are corrected for the number of comparisons."""
+
+    a: str
+    b: str
+    difference: float
+    interval: list[float]
+    p: float
+    p_uncorrected: float
+    significant: bool
 
 
 class Result(TypedDict):
@@ -41,23 +100,6 @@ class Result(TypedDict):
 
 
 Results = dict[str, Result]
-
-
-def result(judgements: Judgements, column: Column, views: dict[str, Estimate], outside: bool) -> Result:
-    scored = int((~np.isnan(column.values)).sum())
-    return Result(
-        spearman=views["all"]["spearman"],
-        pearson=views["all"]["pearson"],
-        spearman_scored=views["scored"]["spearman"],
-        pearson_scored=views["scored"]["pearson"],
-        scored=scored,
-        coverage=scored / len(judgements),
-        seconds=column.seconds,
-        views=views,
-        unscored={} if outside or column.unavailable else column.unscored(judgements),
-        unavailable=column.unavailable or None,
-        outside=outside,
-    )
 
 
 def best_first(results: Results, view: str = "all", statistic: Statistic = "spearman") -> Results:
@@ -80,3 +122,12 @@ def explanations(results: Results, views: list[str]) -> dict[str, list[str]]:
             cause = CAUSES[max(causes, key=causes.__getitem__)]
             found.setdefault(f"Where a pair has no score, it is mostly because {cause}.", []).append(name)
     return found
+
+
+def against_others(name: str, tests: list[Difference]) -> list[Difference]:
+    """The tests that involve this measure, turned so that it is `a`, with the closest rival first."""
+    own = [test for test in tests if test["a"] == name]
+    for test in (test for test in tests if test["b"] == name):
+        gap, (low, high) = test["difference"], test["interval"]
+        own.append({**test, "a": name, "b": test["a"], "difference": -gap, "interval": [-high, -low]})
+    return sorted(own, key=lambda test: test["difference"])

@@ -1,16 +1,16 @@
-"""Scoring a dataset with one measure."""
+"""Choosing the measures that suit a dataset, and scoring it with one."""
 
-from collections.abc import Iterable
-from itertools import compress
+from collections.abc import Iterable, Sequence
+from itertools import compress, pairwise
 from time import perf_counter
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Mask
-from relatedness.core.evaluation.column import Column
+from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.judgements import Judgements, Kind
+from relatedness.core.evaluation.results import Scoring
 from relatedness.core.linking.lookup import pin
-from relatedness.core.measures import measure_named
+from relatedness.core.measures import measure_named, measures_of, or_default, variants
 from relatedness.core.measures.measure import why_unavailable
 from relatedness.core.measures.ridge import NoFit
 from relatedness.core.storage.progress import Report, silent
@@ -20,18 +20,38 @@ PAIRS_BETWEEN_REPORTS = 2500
 MOST_LINKED = 8
 
 
+def offered(texts: bool) -> list[str]:
+    return [*measures_of("texts"), *(each.name for each in variants())] if texts else [*measures_of("terms")]
+
+
+def by_kind(measures: Sequence[str], kinds: set[bool]) -> dict[bool, list[str]]:
+    """The measures for words (False) and for texts (True). Each kind needs one, and each measure a kind."""
+    asked = or_default(measures)
+    chosen = {texts: [name for name in asked if name in offered(texts)] for texts in kinds}
+    for texts, found in chosen.items():
+        if not found and len(kinds) > 1:
+            raise Refusal(f"Choose a measure for the datasets of {'texts' if texts else 'words'} too.")
+    for name in asked:
+        if not any(name in found for found in chosen.values()):
+            what, listed = ("text", measures_of("texts")) if all(kinds) else ("word", measures_of("terms"))
+            raise NotFound(
+                f"There is no {what} measure named {name[:60]!r}; choose from {', '.join(listed)}."
+            )
+    return chosen
+
+
 def unavailable(wiki: Wiki, measure: str, texts: bool) -> str | None:
-    return why_unavailable(wiki.index, measure_named(measure, "texts") if texts else measure_named(measure))
+    return why_unavailable(wiki.index, measure_named(measure, "texts" if texts else "terms"))
 
 
-def score(wiki: Wiki, judgements: Judgements, measure: str, report: Report = silent) -> Column:
+def score(wiki: Wiki, judgements: Judgements, measure: str, report: Report = silent) -> Scoring:
     """A measure that this wiki cannot give has a reason in place of its scores."""
     try:
         if not (reason := unavailable(wiki, measure, judgements.kind == Kind.TEXTS)):
             return _scored(wiki, judgements, measure, report)
     except NoFit as refusal:
         reason = str(refusal)
-    return Column(np.full(len(judgements), np.nan), unavailable=reason)
+    return Scoring(np.full(len(judgements), np.nan), unavailable=reason)
 
 
 def asked(wiki: Wiki, judgements: Judgements, items: Iterable[str]) -> dict[str, str]:
@@ -43,7 +63,7 @@ def asked(wiki: Wiki, judgements: Judgements, items: Iterable[str]) -> dict[str,
     return queries
 
 
-def _scored(wiki: Wiki, judgements: Judgements, measure: str, report: Report) -> Column:
+def _scored(wiki: Wiki, judgements: Judgements, measure: str, report: Report) -> Scoring:
     texts = judgements.kind == Kind.TEXTS
     queries, example = asked(wiki, judgements, {*judgements.a, *judgements.b}), wiki.index.title(0)
     pairs = [(queries[a], queries[b]) for a, b in zip(judgements.a, judgements.b, strict=True)]
@@ -60,20 +80,19 @@ def _scored(wiki: Wiki, judgements: Judgements, measure: str, report: Report) ->
             values[batch], terms[batch, 0], terms[batch, 1] = scored.scores, scored.a, scored.b
         seconds += perf_counter() - began
     if texts:
-        return Column(values, seconds)
+        return Scoring(values, seconds)
     used = np.unique(terms[terms >= 0])
     senses = np.where(terms < 0, -1, np.searchsorted(used, terms)).astype(np.int32)
-    titles = wiki.index.titles(used)
-    return Column(
-        values, seconds, titles, senses, _unknown(wiki, judgements, queries, measure, np.isnan(values))
-    )
+    unknown = _unknown(wiki, judgements, queries, measure, np.isnan(values))
+    return Scoring(values, seconds, wiki.index.titles(used), senses, unknown)
 
 
 def _unknown(
-    wiki: Wiki, judgements: Judgements, queries: dict[str, str], measure: str, unscored: Mask
+    wiki: Wiki, judgements: Judgements, queries: dict[str, str], measure: str, unscored: np.ndarray
 ) -> dict[str, str]:
     """The terms to blame for unscored pairs: those that get no score beside a well-known article either."""
-    known = _well_known(wiki, measure)
+    articles = [pin(wiki.index.title(term)) for term in range(min(MOST_LINKED, wiki.manifest.articles))]
+    known = articles[np.isnan(wiki.score(pairwise(articles + articles[:1]), measure)).argmin()]
     blamed: list[str] = []
     for side, order in ((judgements.a, 1), (judgements.b, -1)):
         suspects = list(set(compress(side, unscored)))
@@ -82,10 +101,3 @@ def _unknown(
     first = wiki.index.look_up([queries[item] for item in blamed]).first
     causes = np.select([first < 0, first >= wiki.manifest.articles], ["absent", "wanted"], "other")
     return dict(zip(blamed, causes.tolist(), strict=True))
-
-
-def _well_known(wiki: Wiki, measure: str) -> str:
-    """The most linked article that the measure can compare with another."""
-    articles = [pin(wiki.index.title(term)) for term in range(min(MOST_LINKED, wiki.manifest.articles))]
-    scores = wiki.score(zip(articles, articles[1:] + articles[:1], strict=True), measure)
-    return articles[np.isnan(scores).argmin()]

@@ -6,8 +6,8 @@ from django import forms
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.options import MEAN, SEPARATORS, Options
+from relatedness.core.evaluation.parsing.cells import Grid
 from relatedness.core.evaluation.parsing.columns import choices, describe_columns
-from relatedness.core.evaluation.parsing.table import Table
 from relatedness.core.evaluation.reader import Layout
 from relatedness.models.datasets import Dataset
 
@@ -64,7 +64,7 @@ class ReadingForm(forms.Form):
             raise Refusal(f"{self[name].label}: {errors[0]}")
         return Options(**{option.name: self.cleaned_data[option.name] for option in fields(Options)})
 
-    def offer(self, table: Table | None, layout: Layout | None) -> None:
+    def offer(self, table: Grid | None, layout: Layout | None) -> None:
         """Fill the lists with what this file has."""
         columns = choices(describe_columns(table)) if table else {}
         columns = {position: f"{position}: {label}" for position, label in columns.items()}

@@ -3,7 +3,7 @@
 from typing import Any
 
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.parsing.table import Table
+from relatedness.core.evaluation.parsing.cells import Grid
 from relatedness.core.evaluation.reader import Layout
 
 SHOWN_ROWS = 8
@@ -24,7 +24,7 @@ def summarise(judgements: Judgements) -> dict[str, Any]:
     }
 
 
-def sample_of(table: Table, layout: Layout | None) -> dict[str, Any]:
+def sample_of(table: Grid, layout: Layout | None) -> dict[str, Any]:
     """The first rows of the file, and the part that each column plays."""
     roles = {}
     if layout:

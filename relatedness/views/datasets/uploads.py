@@ -13,7 +13,7 @@ from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.catalogue import recognise
 from relatedness.core.evaluation.options import Question
-from relatedness.core.evaluation.reader import choose_layout, collect, read_bytes, read_table
+from relatedness.core.evaluation.reader import choose_layout, collect, read_bytes, read_grid
 from relatedness.models.datasets import Dataset, Draft, name_for
 from relatedness.views.datasets.forms import ReadingForm, SaveForm, UploadForm
 from relatedness.views.datasets.summary import sample_of, summarise
@@ -62,7 +62,7 @@ def _read(request: HttpRequest, draft: Draft) -> dict[str, Any]:
     table = layout = None
     try:
         options = form.options()
-        table = read_table(bytes(draft.data), options, bytes(draft.gold) if draft.gold else None)
+        table = read_grid(bytes(draft.data), options, bytes(draft.gold) if draft.gold else None)
         layout = choose_layout(table, options)
         found["judgements"] = collect(table, layout, options)
     except Question as question:

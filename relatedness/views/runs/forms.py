@@ -6,7 +6,7 @@ from django.http import QueryDict
 from django.template.defaultfilters import pluralize
 
 from relatedness.core import limits
-from relatedness.core.evaluation import offered
+from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.measures import measures_of, variants
 from relatedness.core.storage import library
@@ -41,7 +41,7 @@ class BatchForm(forms.Form):
             (wiki.name, f"{wiki.name} ({wiki.articles:,} articles{', links only' * wiki.links_only})")
             for wiki in library.manifests()
         ]
-        fields["measures"].choices = [(name, name) for name in offered.names(False) + offered.names(True)]
+        fields["measures"].choices = [(name, name) for name in scoring.offered(False) + scoring.offered(True)]
         fields["systems"].queryset = Part.objects.uploaded_by(user)
         for name in ("datasets", "wikis"):
             fields[name].error_messages["required"] = f"Choose at least one {name.removesuffix('s')}."
@@ -50,7 +50,9 @@ class BatchForm(forms.Form):
         """The form ticks measures for both kinds of dataset, so those that suit none are dropped."""
         every = [*measures_of("terms"), *measures_of("texts")] if self.data.get("every") else []
         datasets = self.cleaned_data.get("datasets", [])
-        usable = {name for texts in {dataset.texts for dataset in datasets} for name in offered.names(texts)}
+        usable = {
+            name for texts in {dataset.texts for dataset in datasets} for name in scoring.offered(texts)
+        }
         measures = [name for name in every + self.cleaned_data["measures"] if name in usable]
         if datasets and not measures:
             raise forms.ValidationError("Choose at least one measure that suits these datasets.")
@@ -98,7 +100,7 @@ class SystemForm(forms.Form):
 
     def clean_name(self) -> str:
         name: str = " ".join(self.cleaned_data["name"].split())
-        if name.casefold() in offered.names(False) + offered.names(True):
+        if name.casefold() in scoring.offered(False) + scoring.offered(True):
             raise forms.ValidationError("One of wikirel’s own measures has that name; choose another.")
         return name
 

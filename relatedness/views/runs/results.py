@@ -14,16 +14,16 @@ from django.views.decorators.vary import vary_on_headers
 import relatedness
 from relatedness.charts import runs as charts
 from relatedness.core.evaluation import disagreements, exports, scoring
-from relatedness.core.evaluation.column import CAUSES
 from relatedness.core.evaluation.results import (
+    CAUSES,
     STATISTICS,
     VIEWS,
     Results,
     Statistic,
+    against_others,
     best_first,
     explanations,
 )
-from relatedness.core.evaluation.significance import against_others
 from relatedness.core.storage import library
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run

@@ -2,12 +2,20 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from relatedness.core.evaluation import bootstrap
-from relatedness.core.evaluation.analysis import analyse, curve
+from relatedness.core.evaluation import analysis, bootstrap
+from relatedness.core.evaluation.analysis import curve
 from relatedness.core.evaluation.correlation import filled, pearson, spearman, why_undefined
-from relatedness.core.evaluation.significance import against_others
+from relatedness.core.evaluation.judgements import Judgements
+from relatedness.core.evaluation.results import Scoring, against_others
 
 NAN = np.nan
+
+
+def analyse(human, scores, seed=0, pairs=None):
+    a, b = zip(*(pairs or [(f"a{i}", f"b{i}") for i in range(len(human))]), strict=True)
+    scorings = {name: Scoring(values) for name, values in scores.items()}
+    results, found = analysis.analyse(Judgements(list(a), list(b), human), scorings, seed)
+    return found | {"results": results, "estimates": {name: each["views"] for name, each in results.items()}}
 
 
 def judged(seed, pairs, *correlations):

@@ -7,16 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Ids, Mask, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
 from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.analysis import curve
-from relatedness.core.evaluation.column import Column
-from relatedness.core.evaluation.correlation import filled, pearson, spearman
+from relatedness.core.evaluation.correlation import FEWEST_PAIRS, filled, pearson, spearman
 from relatedness.core.evaluation.judgements import Judgements, Kind
-from relatedness.core.evaluation.papers.trials import run_trials
+from relatedness.core.evaluation.results import Scoring
 from relatedness.core.graph.shortest_paths import NO_PATH, distances
 from relatedness.core.linking.lookup import Pairs, pin, pinned_title
-from relatedness.core.measures import measure_named
+from relatedness.core.measures import measure_named, ridge
 from relatedness.core.measures.paths import lengths
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.progress import Report, silent
@@ -26,6 +25,7 @@ Findings = dict[str, Any]
 
 SEED = 0
 SAMPLED_PATHS = 20_000
+TRIALS, FITTED_SHARE = 500, 0.3  # the test of the ridge fit in Zhang, Luo, Sun and Yang
 TIMED_PAIRS = 50_000  # a smaller dataset is timed several times
 
 VECTORS = ("fwlvsm-out", "fwlvsm-in", "fwlvsm")
@@ -35,9 +35,11 @@ TEXT_SYSTEMS = ("matching", "matching:ridge", "esa", "lsa", "overlap", "ensemble
 
 
 def on_dataset(wiki: Wiki, judgements: Judgements, report: Report = silent) -> Findings:
-    if judgements.kind == Kind.TEXTS:
-        return _on_texts(wiki, judgements, report)
-    return _on_words(wiki, judgements, report)
+    if judgements.kind != Kind.TEXTS:
+        return _on_words(wiki, judgements, report)
+    human, every = judgements.human, np.ones(len(judgements), np.bool_)
+    columns = {name: scoring.score(wiki, judgements, name, report) for name in TEXT_SYSTEMS}
+    return {"measures": {name: _agreement(pearson, human, column, every) for name, column in columns.items()}}
 
 
 def path_lengths(index: Index, report: Report = silent) -> Findings:
@@ -70,10 +72,8 @@ def with_articles(index: Index, judgements: Judgements) -> tuple[Mask, Ids, Ids]
 
 def _on_words(wiki: Wiki, judgements: Judgements, report: Report) -> Findings:
     human, (kept, a, b) = judgements.human, with_articles(wiki.index, judgements)
-    columns = {
-        name: scoring.score(wiki, judgements, name, report)
-        for name in dict.fromkeys(VECTORS + BASELINES + SYSTEMS)
-    }
+    names = dict.fromkeys(VECTORS + BASELINES + SYSTEMS)
+    columns = {name: scoring.score(wiki, judgements, name, report) for name in names}
     forward, backward = lengths(wiki.index, a, b), lengths(wiki.index, b, a)
     return {
         "measures": {name: _agreement(spearman, human, column, kept) for name, column in columns.items()},
@@ -84,14 +84,8 @@ def _on_words(wiki: Wiki, judgements: Judgements, report: Report) -> Findings:
     }
 
 
-def _on_texts(wiki: Wiki, judgements: Judgements, report: Report) -> Findings:
-    human, every = judgements.human, np.ones(len(judgements), np.bool_)
-    columns = {name: scoring.score(wiki, judgements, name, report) for name in TEXT_SYSTEMS}
-    return {"measures": {name: _agreement(pearson, human, column, every) for name, column in columns.items()}}
-
-
 def _agreement(
-    correlate: Callable[[Scores, Scores], float], human: Scores, column: Column, kept: Mask
+    correlate: Callable[[Scores, Scores], float], human: Scores, column: Scoring, kept: Mask
 ) -> Findings:
     """Over the kept pairs that have a score, and `overall`, where a pair without one gets the median."""
     scored = ~np.isnan(column.values)
@@ -121,6 +115,19 @@ def _ridge(forward: Scores, backward: Scores, human: Scores, report: Report) -> 
         }
         for name, found in trials.items()
     }
+
+
+def run_trials(features: Array, human: Scores, seed: int = 0, report: Report = silent) -> Scores:
+    """Spearman's rho on the pairs left out of the fit, for each trial in which it is defined."""
+    random, fitted = np.random.default_rng(seed), round(FITTED_SHARE * len(human))
+    if fitted < FEWEST_PAIRS:
+        return np.empty(0)
+    found = np.empty(TRIALS)
+    for trial in range(TRIALS):
+        report("Fitting ridge regressions", trial, TRIALS, "trials")
+        train, test = np.split(random.permutation(len(human)), [fitted])
+        found[trial] = spearman(human[test], ridge.fit(features[train], human[train]).predict(features[test]))
+    return found[~np.isnan(found)]
 
 
 def _seconds(index: Index, judgements: Judgements, report: Report) -> dict[str, float]:

@@ -1,12 +1,10 @@
 """The papers' tables, with each published figure beside the measured one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from relatedness.core.evaluation.catalogue import CATALOGUE
+from relatedness.core.evaluation.catalogue import CATALOGUE, FIGURES, published
 from relatedness.core.evaluation.papers.experiments import BASELINES, SYSTEMS, TEXT_SYSTEMS, VECTORS, Findings
-from relatedness.core.evaluation.published import FIGURES, published
 from relatedness.core.measures import measure_named
 
 PAPERS_DATASETS = ("ws353", "mturk287", "lee")
@@ -14,8 +12,7 @@ PUBLISHED_MEAN_PATH = 3.84
 RIDGE_FEATURES = {"fspl": "FSPL", "bspl": "BSPL", "aspl": "ASPL", "both": "FSPL and BSPL as two features"}
 
 
-@dataclass(frozen=True)
-class Tested:
+class Tested(NamedTuple):
     """A dataset and what was found on it, which is nothing if it was not run."""
 
     name: str
@@ -37,7 +34,7 @@ class Group(NamedTuple):
     rows: list[Row]
 
 
-class Table(NamedTuple):
+class PaperTable(NamedTuple):
     groups: list[Group]
 
     @property
@@ -45,7 +42,7 @@ class Table(NamedTuple):
         return list(dict.fromkeys(row.reason for group in self.groups for row in group.rows if row.reason))
 
 
-def tables(tested: Sequence[Tested]) -> dict[str, Table]:
+def tables(tested: Sequence[Tested]) -> dict[str, PaperTable]:
     """The papers' own datasets are always listed, so that their published figures show."""
     keys = {each.key for each in tested}
     absent = [
@@ -70,7 +67,7 @@ def in_order(tested: Sequence[Tested]) -> list[Tested]:
 
 def _table(
     datasets: list[Tested], systems: dict[str, str], part: str = "measures", quoted: bool = False
-) -> Table:
+) -> PaperTable:
     groups = []
     for dataset in datasets:
         rows = [_row(dataset, part, name, title) for name, title in systems.items()]
@@ -79,7 +76,7 @@ def _table(
             rows += [Row(each.system, each.value, None, "quoted only") for each in others]
         if dataset.findings or any(row.published for row in rows):
             groups.append(Group(dataset.name, rows))
-    return Table(groups)
+    return PaperTable(groups)
 
 
 def _row(dataset: Tested, part: str, name: str, title: str) -> Row:

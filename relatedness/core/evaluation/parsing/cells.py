@@ -1,10 +1,13 @@
-"""What a cell or a row holds, judged by itself."""
+"""The trimmed cells of a file of any kind, and what a cell or a row holds, judged by itself."""
 
 import math
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Any, Self
 
+from relatedness.core import limits
 from relatedness.core.evaluation.options import Question
 from relatedness.core.text.language import composed
 
@@ -21,6 +24,8 @@ _MISSING = re.compile(r"|-+|\?+|n/?a|nan|null|none|-?inf(inity)?|#.*", re.IGNORE
 _COMMENT = re.compile(r"#|//|%|```")
 _LONGEST_NUMBER = 40
 _LARGEST_NUMBER = 1e50
+_SAMPLE_ROWS = 500
+_SAMPLE_CELLS = 50_000
 
 
 def printable(text: str) -> str:
@@ -53,22 +58,15 @@ def is_number(cell: str) -> bool:
 
 def numbers(cells: list[str], decimal: str | None) -> list[float]:
     """The values of cells that share a decimal mark. Ratings repeat, so each is parsed once."""
-    distinct = dict.fromkeys(cells)
-    if decimal is None:
-        _check_commas(distinct)
-    values = {cell: number(cell, decimal) for cell in distinct}
-    return [values[cell] for cell in cells]
-
-
-def _check_commas(cells: Collection[str]) -> None:
-    """A comma marks decimals, unless all could group thousands and other scores make that likely."""
-    with_comma = [cell for cell in cells if "," in cell and is_number(cell)]
-    if not with_comma or not all(_GROUPED["point"].fullmatch(cell) for cell in with_comma):
-        return
-    if any(number(cell) >= 100 or ("." in cell and is_number(cell)) for cell in cells):
+    values = {cell: number(cell, decimal) for cell in dict.fromkeys(cells)}
+    with_comma = [cell for cell in values if "," in cell and not decimal and is_number(cell)]
+    # A comma marks decimals, unless all could group thousands and other scores make that likely.
+    grouped = with_comma and all(map(_GROUPED["point"].fullmatch, with_comma))
+    if grouped and any(value >= 100 or ("." in cell and is_number(cell)) for cell, value in values.items()):
         cell = with_comma[0]
         choices = {"comma": cell.replace(",", "."), "point": cell.replace(",", "")}
         raise Question(f"The comma in the score {cell} may mark decimals or thousands", "decimal", choices)
+    return [values[cell] for cell in cells]
 
 
 def is_missing(cell: str) -> bool:
@@ -98,3 +96,40 @@ def quoted(text: str, length: int = 40) -> str:
     """A user's text, short and on one line, for a message."""
     line = " ".join(printable(text[: length + 1]).split())
     return f'"{line[:length]}…"' if len(text) > length else f'"{line}"'
+
+
+@dataclass(frozen=True)
+class Grid:
+    """No row is blank. `lines` gives each row's number in the file."""
+
+    rows: list[Row]
+    lines: list[int]
+    separator: str | None = None
+    encoding: str | None = None
+    sheet: str | None = None
+    sheets: list[str] = field(default_factory=list)
+    headings: Row = field(default_factory=list)
+
+    @classmethod
+    def of(cls, numbered: Iterable[tuple[int, Row]], **origin: Any) -> Self:
+        """Without blank rows and trailing blank cells, and within the limits on a table's size."""
+        rows, lines, cells = [], [], 0
+        for line, row in numbered:
+            limits.check(cells := cells + len(row), limits.DATASET_CELLS, "cells in the file")
+            limits.check(line - 1, limits.DATASET_ROWS, "rows in the file")
+            while row and not row[-1]:
+                row.pop()
+            if row:
+                rows.append(row)
+                lines.append(line)
+        limits.check(widest := max(map(len, rows), default=0), limits.DATASET_COLUMNS, "columns in the file")
+        limits.check(widest * len(rows), limits.DATASET_CELLS, "cells in the file")
+        return cls(rows, lines, **origin)
+
+    def sample(self) -> list[Row]:
+        """Rows from all over the table, few enough to study cell by cell."""
+        wanted = min(_SAMPLE_ROWS, _SAMPLE_CELLS // max(map(len, self.rows), default=1))
+        return self.rows[:: len(self.rows) // wanted + 1]
+
+    def column(self, position: int) -> list[str]:
+        return [row[position] if position < len(row) else "" for row in self.rows]

@@ -1,69 +1,44 @@
-"""Columns, and the way that one is chosen.
+"""Which columns hold the terms, the score, and each rater's own.
 
 Each choice starts from every column that could serve, and narrows them by one sign after another.
 If several are left in the end, the user is asked.
 """
 
 import re
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
-from functools import cached_property
 from itertools import zip_longest
 
 import numpy as np
-from numpy.typing import NDArray
 
-from relatedness.core.evaluation.options import Question
+from relatedness.core.errors import Refusal
+from relatedness.core.evaluation.correlation import Floats, pearson, row_means
+from relatedness.core.evaluation.judgements import Kind
+from relatedness.core.evaluation.options import MEAN, Options, Question
 from relatedness.core.evaluation.parsing import headings
-from relatedness.core.evaluation.parsing.cells import is_missing, number, quoted
-from relatedness.core.evaluation.parsing.table import Table, sample
+from relatedness.core.evaluation.parsing.cells import Grid, is_missing, number, quoted
 
 _WORDS_IN_A_TEXT = 5
+_CODE = re.compile(r"[A-Za-z]{0,5}[-_:]?\d+")
+_TAG = re.compile(r"[nvjars]|adj(ective)?s?|adv(erb)?s?|nouns?|verbs?|nn|vb|jj|rb", re.IGNORECASE)
 
 
-@dataclass(eq=False)
 class Column:
     """A column as seen in a sample of the rows."""
 
-    position: int
-    heading: str
-    cells: list[str]
-
-    @property
-    def label(self) -> str:
-        return self.heading[:40] or f"{', '.join(cell[:20] for cell in self.filled[:2])}, …"
-
-    @cached_property
-    def name(self) -> str:
-        return headings.spell_out(self.heading)
-
-    @cached_property
-    def filled(self) -> list[str]:
-        return [cell for cell in self.cells if cell]
-
-    @cached_property
-    def values(self) -> NDArray[np.float64]:
-        return np.array([number(cell) for cell in self.cells])
-
-    @cached_property
-    def numbers(self) -> NDArray[np.float64]:
-        return self.values[~np.isnan(self.values)]
-
-    @property
-    def numeric(self) -> bool:
-        return 2 * len(self.numbers) >= max(1, sum(not is_missing(cell) for cell in self.cells))
-
-    @property
-    def whole(self) -> bool:
-        return bool((self.numbers % 1 == 0).all())
-
-    @property
-    def mostly_filled(self) -> bool:
-        return 2 * len(self.filled) > len(self.cells)
-
-    @property
-    def long(self) -> bool:
-        return sum(cell.count(" ") + 1 for cell in self.filled) >= _WORDS_IN_A_TEXT * max(1, len(self.filled))
+    def __init__(self, position: int, heading: str, cells: list[str]) -> None:
+        self.position, self.heading, self.cells = position, heading, cells
+        self.name = headings.spell_out(heading)
+        self.filled = [cell for cell in cells if cell]
+        self.label = heading[:40] or f"{', '.join(cell[:20] for cell in self.filled[:2])}, …"
+        self.values: Floats = np.array([number(cell) for cell in cells])
+        self.numbers = self.values[~np.isnan(self.values)]
+        self.numeric = 2 * len(self.numbers) >= max(1, sum(not is_missing(cell) for cell in cells))
+        self.whole = bool((self.numbers % 1 == 0).all())
+        self.mostly_filled = 2 * len(self.filled) > len(cells)
+        words = sum(cell.count(" ") + 1 for cell in self.filled)
+        self.long = words >= _WORDS_IN_A_TEXT * max(1, len(self.filled))
+        self.named_score = self.named(headings.AVERAGE, headings.SCORE)
 
     def named(self, *patterns: re.Pattern[str]) -> bool:
         return any(pattern.search(self.name) for pattern in patterns)
@@ -72,12 +47,12 @@ class Column:
         return len(self.filled) > 1 and all(pattern.fullmatch(cell) for cell in self.filled)
 
 
-def describe_columns(table: Table) -> list[Column]:
-    cells = zip_longest(table.headings, *sample(table.rows), fillvalue="")
+def describe_columns(table: Grid) -> list[Column]:
+    cells = zip_longest(table.headings, *table.sample(), fillvalue="")
     return [Column(position, heading, rest) for position, (heading, *rest) in enumerate(cells)]
 
 
-def narrow(columns: list[Column], least: int, *signs: Callable[[Column], object]) -> list[Column]:
+def _narrow(columns: list[Column], least: int, *signs: Callable[[Column], object]) -> list[Column]:
     """Keep the columns that show each sign in turn, unless that would leave too few."""
     for sign in signs:
         if len(kept := [column for column in columns if sign(column)]) >= least:
@@ -89,7 +64,7 @@ def choices(columns: list[Column]) -> dict[str, str]:
     return {str(column.position + 1): " ".join(column.label.split()) for column in columns}
 
 
-def find_column(columns: list[Column], wanted: str | None, option: str) -> Column | None:
+def _find_column(columns: list[Column], wanted: str | None, option: str) -> Column | None:
     """The column that the user named. A number is a position, even where headings are numbers."""
     if not wanted:
         return None
@@ -98,3 +73,145 @@ def find_column(columns: list[Column], wanted: str | None, option: str) -> Colum
     if not by_position + by_heading:
         raise Question(f"There is no column {quoted(wanted)}", option, choices(columns))
     return (by_position + by_heading)[0]
+
+
+def choose_terms(columns: list[Column], options: Options) -> tuple[Column, Column]:
+    a = _find_column(columns, options.a_column, "a_column")
+    b = _find_column(columns, options.b_column, "b_column")
+    if a and b:
+        if a is b:
+            raise Refusal("The two terms must come from different columns.")
+        return a, b
+    given, wanted = a or b, 1 if a or b else 2
+    found = [column for column in columns if column is not given and _could_hold_terms(column)]
+    if len(found) < wanted:
+        raise Refusal(
+            "The file does not have two columns of terms: name them with --a-column and --b-column, "
+            "or, if it holds documents, give their matrix as a second file with --gold."
+        )
+    if given and (twin := headings.stem(given.name)):
+        found = _narrow(found, 1, lambda column: headings.stem(column.name) == twin)
+    if len(found := _likeliest_terms(found, wanted, options.kind)) > wanted:
+        cause = f"Several columns could hold the {'other' if given else 'first'} term"
+        raise Question(cause, "b_column" if a else "a_column", choices(found))
+    swapped = not given and headings.side(found[0].name) > 0 > headings.side(found[1].name)
+    return (found[1], found[0]) if swapped else (a or found[0], b or found[-1])
+
+
+def _could_hold_terms(column: Column) -> bool:
+    if column.named(headings.WORD, headings.TITLE, headings.TEXT) and headings.side(column.name):
+        return not column.named(headings.ASIDE) and (not column.numeric or column.whole)
+    aside = headings.ASIDE.fullmatch(column.name) or column.holds_only(_TAG)
+    return column.mostly_filled and not (column.numeric or aside)
+
+
+def _likeliest_terms(columns: list[Column], count: int, kind: Kind | None) -> list[Column]:
+    heading = {Kind.TITLES: headings.TITLE, Kind.TEXTS: headings.TEXT}.get(kind or Kind.WORDS, headings.WORD)
+    variety = sorted(len(set(column.filled)) for column in columns)[-count]
+    return _narrow(
+        columns,
+        count,
+        lambda column: not column.numeric,
+        lambda column: not column.named(headings.ASIDE),
+        lambda column: column.named(heading),
+        lambda column: column.named(headings.WORD, headings.TITLE, headings.TEXT),
+        lambda column: not column.holds_only(_CODE),
+        lambda column: headings.side(column.name),
+        lambda column: 2 * len(set(column.filled)) > variety,
+        lambda column: column.long == (kind == Kind.TEXTS),
+        lambda column: not all(cell.isupper() for cell in column.filled),
+    )
+
+
+def kind_of(*terms: Column) -> Kind:
+    if all(column.named(headings.TITLE) and "entity" not in column.name for column in terms):
+        return Kind.TITLES
+    return Kind.TEXTS if any(column.long or "sentence" in column.name for column in terms) else Kind.WORDS
+
+
+def choose_scores(columns: list[Column], options: Options) -> tuple[Column | None, list[Column]]:
+    """The score's column, or None for the raters' mean; and the raters' columns. Give no terms."""
+    numeric = [column for column in columns if column.numeric and not _is_aside(column)]
+    raters = _named_raters(numeric)
+    if options.score_column == MEAN and not any(column.heading == MEAN for column in columns):
+        if not numeric:
+            raise Refusal("The file has no columns of numbers to take the mean of.")
+        return None, raters or numeric
+    score = _find_column(columns, options.score_column, "score_column")
+    if score is None:
+        found = [column for column in numeric if column not in raters]
+        if raters and not any(column.named_score or _is_mean(column, raters) for column in found):
+            return None, raters
+        score = _likeliest_score(found, "the raters' mean" if raters else "the mean of the numbers")
+    others = [column for column in numeric if column is not score and not _is_identifier(column)]
+    return score, raters or (others if _is_mean(score, others) else [])
+
+
+def _likeliest_score(numeric: list[Column], mean_label: str) -> Column:
+    if not numeric:
+        raise Refusal(
+            "The file has no score column: no column beside the terms holds numbers "
+            "(if the scores are in a second file, give it with --gold)."
+        )
+    found = _narrow(
+        numeric,
+        1,
+        lambda column: column.mostly_filled or column.named_score,
+        lambda column: column.named_score,
+        lambda column: not column.named(headings.ASIDE),
+        lambda column: headings.says_only_score(column.name),
+        lambda column: column.named(headings.AVERAGE),
+        lambda column: column.heading,
+        lambda column: not _is_identifier(column),
+        lambda column: len(set(column.numbers)) > 2,
+    )
+    if len(found) > 1:
+        rest = [column for column in numeric if not _is_identifier(column)]
+        found = _narrow(found, 1, lambda column: _is_mean(column, [c for c in rest if c is not column]))
+    if not all(pearson(found[0].values, column.values) > 0.9999 for column in found[1:]):
+        offered = {**choices(found), MEAN: mean_label}
+        raise Question("Several columns could hold the score", "score_column", offered)
+    return found[0]
+
+
+def _is_aside(column: Column) -> bool:
+    index = column.position == 0 and _rises_evenly(column)
+    return column.named(headings.SPREAD) or (
+        not column.named_score and (index or column.named(headings.ASIDE))
+    )
+
+
+def _rises_evenly(column: Column) -> bool:
+    steps = np.diff(column.numbers)
+    return len(steps) > 1 and column.whole and 0 < steps.min() == np.median(steps)
+
+
+def _is_identifier(column: Column) -> bool:
+    padded = any(re.fullmatch(r"0\d+", cell) for cell in column.filled)
+    unique = len(set(column.numbers)) == len(column.cells) and column.position == 0
+    return column.whole and (padded or unique or column.numbers.max() > 1000)
+
+
+def _named_raters(numeric: list[Column]) -> list[Column]:
+    """Columns headed as raters, or three or more whose headings differ only in a number."""
+    stems = {column: re.sub(r"\d+$", "#", column.name) for column in numeric}
+    counts = Counter(stems.values())
+    raters = [
+        column
+        for column, stem in stems.items()
+        if not column.named(headings.AVERAGE)
+        and (column.named(headings.RATER) or stem == "#" or (stem.endswith("#") and counts[stem] >= 3))
+    ]
+    return raters if len(raters) >= 2 else []
+
+
+def _is_mean(column: Column, others: list[Column]) -> bool:
+    if len(others) < 2 or (column.whole and len(others) > 20):
+        return False
+    mean = row_means(np.column_stack([other.values for other in others]))
+    gaps = np.abs(mean - column.values)
+    if (gaps <= 0.051).sum() >= 0.9 * len(gaps):
+        return True
+    # Some sets drop outlying ratings before they take the mean.
+    alone_fractional = len(others) >= 3 and not column.whole and all(other.whole for other in others)
+    return alone_fractional and pearson(mean, column.values) > 0.8

@@ -12,8 +12,7 @@ import chardet
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.options import SEPARATORS, Options
-from relatedness.core.evaluation.parsing.cells import Row, is_comment, is_number, printable, quoted, shape
-from relatedness.core.evaluation.parsing.table import Table, gather
+from relatedness.core.evaluation.parsing.cells import Grid, is_comment, is_number, printable, quoted, shape
 
 ALIGNED = "  "
 # The later a mark stands here, the likelier it is to occur inside cells.
@@ -57,7 +56,7 @@ def split_lines(text: str) -> list[str]:
     return lines
 
 
-def read_text(data: bytes, options: Options) -> Table:
+def read_text(data: bytes, options: Options) -> Grid:
     text, encoding = decode(data, options.encoding)
     if _STRUCTURED.match(text):
         raise Refusal("The file is JSON, XML, HTML or RTF: save it as CSV, TSV, plain text or .xlsx.")
@@ -65,7 +64,7 @@ def read_text(data: bytes, options: Options) -> Table:
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
         lines[0] = ""
     separator = named_separator(options.separator) or (hint[1] if hint else find_separator(lines))
-    return Table(*gather(split(lines, separator)), separator=separator, encoding=encoding)
+    return Grid.of(split(lines, separator), separator=separator, encoding=encoding)
 
 
 def named_separator(name: str | None) -> str | None:
@@ -103,7 +102,7 @@ def _head(lines: list[str]) -> list[str]:
     return head
 
 
-def split(lines: list[str], separator: str) -> Iterator[tuple[int, Row]]:
+def split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
     """Numbered rows. Quotes work as in CSV, but a stray one is text, and never swallows other rows."""
     if separator == ALIGNED:
         lines, separator = [_GAP.sub("\t", line.strip()) for line in lines], "\t"

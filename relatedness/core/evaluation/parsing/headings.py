@@ -4,8 +4,7 @@ import re
 from collections import Counter
 from dataclasses import replace
 
-from relatedness.core.evaluation.parsing.cells import Row, is_comment, is_missing, is_number, shape
-from relatedness.core.evaluation.parsing.table import Table, sample, usual_width
+from relatedness.core.evaluation.parsing.cells import Grid, Row, is_comment, is_missing, is_number, shape
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -56,10 +55,10 @@ def says_only_score(name: str) -> bool:
     )
 
 
-def take_header(table: Table, header: bool | None) -> Table:
+def take_header(table: Grid, header: bool | None) -> Grid:
     """The body of the table, without titles and comments, and with its headings if it has any."""
     rows = table.rows
-    pairs = [row for row in sample(rows) if shape(row) and not is_comment(row)]
+    pairs = [row for row in table.sample() if shape(row) and not is_comment(row)]
     counts = Counter(position for row in pairs for position, cell in enumerate(row) if is_number(cell))
     numeric = sorted(position for position, count in counts.items() if 2 * count > len(pairs))
     width = usual_width(pairs or rows)
@@ -145,3 +144,8 @@ def _could_be_header(row: Row, numeric: list[int]) -> bool:
 def _is_aside(row: Row) -> bool:
     """A comment, or a rule as under the header of a Markdown table."""
     return is_comment(row) or not "".join(row).strip("-=:+ ")
+
+
+def usual_width(rows: list[Row]) -> int:
+    widths = Counter(map(len, rows))
+    return max(widths, key=lambda width: (widths[width], -width), default=0)

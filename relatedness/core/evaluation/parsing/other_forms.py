@@ -4,24 +4,22 @@ from dataclasses import replace
 from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.options import Options
-from relatedness.core.evaluation.parsing.cells import Row, numbers
+from relatedness.core.evaluation.parsing.cells import Grid, Row, numbers
 from relatedness.core.evaluation.parsing.headings import names_terms
-from relatedness.core.evaluation.parsing.table import Table
 
 
-def is_ranking(table: Table) -> bool:
+def is_ranking(table: Grid) -> bool:
     """KORE's form: a term alone on a line, then its related terms indented by a tab, closest first."""
     indented = sum(len(row) == 2 and not row[0] for row in table.rows)
     seeds = sum(len(row) == 1 for row in table.rows)
     return table.separator == "\t" and seeds + indented == len(table.rows) and 0 < 2 * seeds <= indented
 
 
-def from_ranking(table: Table) -> Table:
+def from_ranking(table: Grid) -> Grid:
     """The last of a list scores 1, the one before it 2, and so on."""
     rows, lines, seed = [], [], ""
     for indented, group in groupby(zip(table.rows, table.lines, strict=True), lambda item: not item[0][0]):
@@ -34,37 +32,31 @@ def from_ranking(table: Table) -> Table:
     return replace(table, rows=rows, lines=lines, headings=["term 1", "term 2", "score"])
 
 
-def with_score_list(pairs: Table, scores: Table) -> Table:
+def with_score_list(pairs: Grid, scores: Grid) -> Grid:
     """SemEval's form: line n of the second file scores line n of the first, or is blank."""
     if len(scores.rows) == len(pairs.rows):
         cells = scores.column(0)
     elif len(scores.rows) == len(pairs.rows) - 1 and names_terms(pairs.rows[0]):
         cells = ["score", *scores.column(0)]
     else:
-        cells = _by_line(pairs, scores)
+        has_gaps = scores.lines[-1] > len(scores.rows)
+        if not has_gaps or not set(scores.lines) <= set(pairs.lines):
+            raise Refusal(
+                f"The first file has {len(pairs.rows):,} rows, but the second has {len(scores.rows):,}."
+            )
+        by_line = dict(zip(scores.lines, scores.column(0), strict=True))
+        cells = [by_line.get(line, "") for line in pairs.lines]
     width = max(map(len, pairs.rows))
     rows = [[*row, *[""] * (width - len(row)), cell] for row, cell in zip(pairs.rows, cells, strict=True)]
     return replace(pairs, rows=rows)
 
 
-def _by_line(pairs: Table, scores: Table) -> list[str]:
-    has_gaps = scores.lines[-1] > len(scores.rows)
-    if not has_gaps or not set(scores.lines) <= set(pairs.lines):
-        raise Refusal(
-            f"The first file has {len(pairs.rows):,} rows, but the second has {len(scores.rows):,}."
-        )
-    by_line = dict(zip(scores.lines, scores.column(0), strict=True))
-    return [by_line.get(line, "") for line in pairs.lines]
-
-
-def from_matrix(documents: list[str], matrix: Table, options: Options) -> Table:
+def from_matrix(documents: list[str], matrix: Grid, options: Options) -> Grid:
     """Lee's form: every two documents are a pair. The matrix may be whole, or either triangle."""
     if (count := len(documents)) < 2:
         raise Refusal("The first file needs two documents or more, one a line.")
     limits.check(count * (count - 1) // 2, limits.DATASET_ROWS, "pairs of documents")
-    limits.check(
-        (count - 1) * sum(map(len, documents)), limits.PAIRED_CHARACTERS, "characters in all the pairs"
-    )
+    limits.check((count - 1) * sum(map(len, documents)), limits.PAIRED_CHARACTERS, "characters in all pairs")
     scores = _square(matrix.rows, count, options)
     first, second = np.triu_indices(count, 1)
     halves = [half for half in (scores[first, second], scores[second, first]) if np.nan_to_num(half).any()]
@@ -72,10 +64,10 @@ def from_matrix(documents: list[str], matrix: Table, options: Options) -> Table:
     cells = zip(first.tolist(), second.tolist(), values.tolist(), strict=True)
     rows = [[documents[a], documents[b], repr(value)] for a, b, value in cells]
     lines = np.array(matrix.lines[-count:])[first].tolist()
-    return Table(rows, lines, headings=["document 1", "document 2", "score"])
+    return Grid(rows, lines, headings=["document 1", "document 2", "score"])
 
 
-def _square(rows: list[Row], count: int, options: Options) -> NDArray[np.float64]:
+def _square(rows: list[Row], count: int, options: Options) -> np.ndarray:
     if len(rows) == count + 1:
         rows = rows[1:]
     if max(map(len, rows)) == count + 1:

@@ -7,12 +7,10 @@ from io import BufferedIOBase, IncrementalNewlineDecoder
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.options import Options
-from relatedness.core.evaluation.parsing.cells import is_comment, printable
-from relatedness.core.evaluation.parsing.columns import describe_columns
+from relatedness.core.evaluation.parsing.cells import Grid, is_comment, printable
+from relatedness.core.evaluation.parsing.columns import choose_terms, describe_columns
 from relatedness.core.evaluation.parsing.delimited import find_separator, named_separator, split, text_codec
-from relatedness.core.evaluation.parsing.headings import take_header
-from relatedness.core.evaluation.parsing.table import Table, gather, usual_width
-from relatedness.core.evaluation.parsing.terms import choose_terms
+from relatedness.core.evaluation.parsing.headings import take_header, usual_width
 
 _CHUNK_BYTES = limits.MB // 4
 
@@ -25,8 +23,8 @@ def pair_batches(stream: BufferedIOBase, options: Options) -> Iterator[list[tupl
         if all(not line.strip() or is_comment([line]) for line in lines):
             continue
         separator = separator or find_separator(lines, scored=False)
-        table = Table(
-            *gather((n, row) for n, row in split(lines, separator) if not is_comment(row)), separator
+        table = Grid.of(
+            (row for row in split(lines, separator) if not is_comment(row[1])), separator=separator
         )
         if table.rows and not columns:
             table = take_header(table, options.header)
@@ -35,7 +33,7 @@ def pair_batches(stream: BufferedIOBase, options: Options) -> Iterator[list[tupl
             yield list(zip(*map(table.column, columns), strict=True))
 
 
-def _term_columns(table: Table, options: Options) -> list[int]:
+def _term_columns(table: Grid, options: Options) -> list[int]:
     if usual_width(table.rows or [table.headings]) <= 2 and not (options.a_column or options.b_column):
         return [0, 1]
     return [column.position for column in choose_terms(describe_columns(table), options)]

@@ -8,19 +8,18 @@ from pathlib import Path
 from relatedness.core import limits
 from relatedness.core.errors import Refusal, TooLarge
 from relatedness.core.evaluation.options import Options, Question
-from relatedness.core.evaluation.parsing.cells import Row, printable, quoted, shape
-from relatedness.core.evaluation.parsing.table import Table, gather
+from relatedness.core.evaluation.parsing.cells import Grid, Row, printable, quoted, shape
 
 SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _UNPACKER = Path(__file__).with_name("unpack_workbook.py")
 _GLANCED_ROWS = 50
 
 
-def read_workbook(data: bytes, options: Options) -> Table:
+def read_workbook(data: bytes, options: Options) -> Grid:
     sheets = _unpack(data)
     name = _choose_sheet(sheets, options.sheet)
     rows = ([printable(cell).strip() for cell in row] for row in sheets[name])
-    return Table(*gather(enumerate(rows, 1)), sheet=name, sheets=list(sheets))
+    return Grid.of(enumerate(rows, 1), sheet=name, sheets=list(sheets))
 
 
 def _unpack(data: bytes) -> dict[str, list[Row]]:

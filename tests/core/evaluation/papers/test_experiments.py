@@ -7,7 +7,7 @@ from scipy import stats
 
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.papers import experiments
-from relatedness.core.evaluation.papers.trials import TRIALS, run_trials
+from relatedness.core.evaluation.papers.experiments import TRIALS, run_trials
 
 
 def test_trials_are_seeded_and_keep_one_variables_rank_correlation():
