@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from relatedness.core.linking.lookup import pin
-from relatedness.core.measures import DEFAULT, or_default
-from relatedness.core.measures.text_ensemble import contributions
+from relatedness.core.measures import measure_named
 from relatedness.core.results import Paths
 from relatedness.core.wiki import Wiki
 
@@ -47,7 +46,8 @@ class ShortestPaths:
 @dataclass
 class TextScores:
     scores: Scores
-    signals: dict[str, float]  # the parts of `ensemble`, if that was asked for and has a score
+    signals: dict[str, float]  # the parts of the score of `measure`
+    measure: str  # the first one used that has signals, or else the first
 
 
 @dataclass
@@ -60,7 +60,7 @@ class TextTopic:
 
 
 def batch(wiki: Wiki, pairs: Sequence[tuple[str, str]], measures: Sequence[str]) -> list[ScoredPair]:
-    names = or_default(measures)
+    names = wiki.or_default(measures)
     rows = _listed(np.column_stack([wiki.score(pairs, name) for name in names]))
     return [
         ScoredPair(a, b, dict(zip(names, row, strict=True))) for (a, b), row in zip(pairs, rows, strict=True)
@@ -69,7 +69,7 @@ def batch(wiki: Wiki, pairs: Sequence[tuple[str, str]], measures: Sequence[str])
 
 def related(wiki: Wiki, term: str, measures: Sequence[str], top: int) -> list[RelatedTerm]:
     """Ranked by the first measure."""
-    first, *others = or_default(measures)
+    first, *others = wiki.or_default(measures)
     best, reranked = wiki.related(term, first, top), not wiki.measures[first].candidates
     found = [RelatedTerm(title, score, {first: score}, reranked) for title, score in best]
     if others:
@@ -80,7 +80,8 @@ def related(wiki: Wiki, term: str, measures: Sequence[str], top: int) -> list[Re
     return found
 
 
-def matrix(wiki: Wiki, terms: list[str], measure: str) -> Matrix:
+def matrix(wiki: Wiki, terms: list[str], measure: str | None) -> Matrix:
+    measure = measure or wiki.default_measure
     return Matrix(measure, terms, _listed(wiki.matrix(terms, measure)))
 
 
@@ -91,9 +92,10 @@ def paths(wiki: Wiki, a: str, b: str, limit: int) -> ShortestPaths:
 
 
 def texts(wiki: Wiki, a: str, b: str, measures: Sequence[str]) -> TextScores:
-    names = or_default(measures)
+    names = wiki.or_default(measures)
     scores = dict(zip(names, _listed([wiki.compare_texts(a, b, name) for name in names]), strict=True))
-    return TextScores(scores, contributions(wiki.index, a, b, scores.get(DEFAULT)))
+    explained = next((name for name in names if measure_named(name, "texts").text_signals), names[0])
+    return TextScores(scores, wiki.text_signals(a, b, explained), explained)
 
 
 def topics(wiki: Wiki, text: str) -> list[TextTopic]:

@@ -10,7 +10,6 @@ import relatedness
 from relatedness import schemas
 from relatedness.api.common import Measures, WikiName, responses
 from relatedness.core import limits
-from relatedness.core.measures import DEFAULT
 from relatedness.core.results import Comparison, Sense
 from relatedness.core.storage import library
 from relatedness.throttle import CELLS_A_PAIR, charge
@@ -42,20 +41,20 @@ class PairsQuery(Schema):
         max_length=limits.BATCH_PAIRS, examples=[[["Apple", "Banana"], ["Apple", "Algebra"]]]
     )
     wiki: WikiName = Field(None, examples=[None])
-    measures: Measures = Field([], examples=[[DEFAULT]])
+    measures: Measures = Field([], examples=[[]])
 
 
 class MatrixQuery(Schema):
     terms: list[str] = Field(max_length=limits.MATRIX_TERMS, examples=[["Apple", "Banana", "Algebra"]])
     wiki: WikiName = Field(None, examples=[None])
-    measure: str = DEFAULT
+    measure: str | None = Field(None, examples=[None])
 
 
 class TextsQuery(Schema):
     a: str = Field(examples=["Aristotle taught in Athens."])
     b: str = Field(examples=["Greek philosophy and ethics."])
     wiki: WikiName = Field(None, examples=[None])
-    measures: Measures = Field([], examples=[[DEFAULT]])
+    measures: Measures = Field([], examples=[[]])
 
 
 class TopicsQuery(Schema):

@@ -64,6 +64,11 @@ class Comparison:
     a: Side
     b: Side
     results: dict[str, Result]
+    measure: str  # the first one used
+
+    @property
+    def result(self) -> Result:
+        return self.results[self.measure]
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"scores": {name: result.score for name, result in self.results.items()}}

@@ -14,11 +14,10 @@ from relatedness.core.linking import completion
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.terms import describe, paths_between, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import Topic, find_topics
-from relatedness.core.measures import DEFAULT, measure_named, measures_of, or_default
+from relatedness.core.measures import default_measure, measure_named, measures_of
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, Scored, distinct, why_unavailable
 from relatedness.core.measures.related import most_related
-from relatedness.core.measures.text_ensemble import contributions
 from relatedness.core.results import Comparison, Description, Paths, Related, Sense, SomeTerms, Term
 from relatedness.core.storage.index import Index
 
@@ -30,6 +29,7 @@ class Wiki:
         self.index = index
         self.manifest = index.manifest
         self.name = index.manifest.name
+        self.default_measure = default_measure(index.manifest)
 
     def __repr__(self) -> str:
         return f"<Wiki {self.name}: {self.manifest.articles:,} articles>"
@@ -43,19 +43,23 @@ class Wiki:
     def text_measures(self) -> dict[str, Measure]:
         return self._offered("texts")
 
-    def score(self, pairs: Iterable[Sequence[str]], measure: str = DEFAULT) -> Scores:
+    def or_default(self, measures: Iterable[str]) -> list[str]:
+        """Each of the names once, or else that of this wiki's default measure."""
+        return list(dict.fromkeys(measures)) or [self.default_measure]
+
+    def score(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scores:
         """A score from 0 to 1 for each pair of terms, or NaN where one is unknown."""
         return self.score_with_senses(pairs, measure).scores
 
-    def score_with_senses(self, pairs: Iterable[Sequence[str]], measure: str = DEFAULT) -> Scored:
-        chosen = self._available(measure_named(measure))
+    def score_with_senses(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scored:
+        chosen = self._measure(measure)
         texts, a, b = distinct(_listed(pairs))
         return chosen.score(self.index, Pairs(self._look_up(texts), a, b))
 
-    def matrix(self, terms: Sequence[str], measure: str = DEFAULT) -> Scores:
+    def matrix(self, terms: Sequence[str], measure: str | None = None) -> Scores:
         """The score of every term with every other; a directed measure goes from row to column."""
         limits.check(len(terms), limits.MATRIX_TERMS, "terms in a matrix")
-        chosen = self._available(measure_named(measure))
+        chosen = self._measure(measure)
         wanted = np.ones((len(terms), len(terms)), np.bool_)
         a, b = np.array(np.nonzero(wanted if chosen.directed else np.triu(wanted)), np.int32)
         scores = chosen.score(self.index, Pairs(self._look_up(terms), a, b)).scores
@@ -64,16 +68,16 @@ class Wiki:
         matrix[a, b] = scores
         return matrix
 
-    def compare(self, a: str, b: str, measures: Iterable[str] = (DEFAULT,)) -> Comparison:
+    def compare(self, a: str, b: str, measures: Iterable[str] = ()) -> Comparison:
         """Scores with their reasons. A measure that this wiki lacks gives a reason, and no error."""
         _check_terms([a, b])
-        names = [measures] if isinstance(measures, str) else or_default(measures)
+        names = [measures] if isinstance(measures, str) else self.or_default(measures)
         return compare(self.index, a, b, [measure_named(name) for name in names])
 
-    def related(self, term: str, measure: str = DEFAULT, top: int = 10) -> list[Related]:
+    def related(self, term: str, measure: str | None = None, top: int = 10) -> list[Related]:
         """The articles with the highest scores, best first."""
         limits.check(_positive(top), limits.RELATED_TERMS, "related terms")
-        chosen, query = self._available(measure_named(measure)), self._look_up([term])
+        chosen, query = self._measure(measure), self._look_up([term])
         if query.first[0] < 0 and np.isnan(self.score([(term, term)], measure)[0]):
             raise self._unknown(term)
         return most_related(self.index, query, chosen, top)
@@ -105,9 +109,9 @@ class Wiki:
         _check_terms([typed])
         return terms_of(self.index, completion.suggest(self.index, typed, limit))
 
-    def score_texts(self, pairs: Iterable[Sequence[str]], measure: str = DEFAULT) -> Scores:
+    def score_texts(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scores:
         """A score for each pair of texts, or NaN where one has nothing that the measure knows."""
-        chosen, listed = self._available(measure_named(measure, "texts")), [(a, b) for a, b in _listed(pairs)]
+        chosen, listed = self._measure(measure, "texts"), [(a, b) for a, b in _listed(pairs)]
         limits.check(
             max(map(len, chain.from_iterable(listed)), default=0),
             limits.TEXT_CHARACTERS,
@@ -115,12 +119,15 @@ class Wiki:
         )
         return chosen.score_texts(self.index, listed)
 
-    def compare_texts(self, a: str, b: str, measure: str = DEFAULT) -> float:
+    def compare_texts(self, a: str, b: str, measure: str | None = None) -> float:
         return float(self.score_texts([(a, b)], measure)[0])
 
-    def text_signals(self, a: str, b: str) -> dict[str, float]:
-        """Each signal's part of the default score of two texts; nothing if they have no score."""
-        return contributions(self.index, a, b, self.compare_texts(a, b))
+    def text_signals(self, a: str, b: str, measure: str | None = None) -> dict[str, float]:
+        """Each signal's part of the score of two texts; nothing if there is no score, or no signals."""
+        explain = self._measure(measure, "texts").text_signals
+        if not explain or np.isnan(score := self.compare_texts(a, b, measure)):
+            return {}
+        return explain(self.index, a, b, score)
 
     def topics(self, text: str) -> list[Topic]:
         """The terms of a text, each disambiguated by the others."""
@@ -131,7 +138,8 @@ class Wiki:
             name: each for name, each in measures_of(kind).items() if not why_unavailable(self.index, each)
         }
 
-    def _available(self, measure: Measure) -> Measure:
+    def _measure(self, name: str | None, kind: Kind = "terms") -> Measure:
+        measure = measure_named(self.default_measure if name is None else name, kind)
         if reason := why_unavailable(self.index, measure):
             raise Refusal(reason)
         return measure

@@ -21,6 +21,7 @@ from relatedness.core.evaluation.analysis import analyse
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.results import Scoring
+from relatedness.core.measures import default_measure
 from relatedness.core.storage import library
 from relatedness.core.storage.progress import Report
 from relatedness.jobs import builds
@@ -82,10 +83,12 @@ def draft(
     if not datasets:
         raise Refusal("Choose at least one dataset.")
     limits.check(len(datasets) * len(manifests), limits.BATCH_RUNS, "runs in one batch")
-    chosen = scoring.by_kind(measures, {dataset.texts for dataset in datasets})
     job = _job(owner, f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}", public)
     for manifest in manifests.values():
         recorded = builds.recorded(manifest)
+        chosen = scoring.by_kind(
+            measures or [default_measure(manifest)], {dataset.texts for dataset in datasets}
+        )
         for dataset in datasets:
             _run(job, dataset, recorded, chosen[dataset.texts], seed)
     return job

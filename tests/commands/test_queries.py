@@ -87,7 +87,7 @@ def test_matrix(run):
 def test_texts(run, tiny):
     found = json.loads(run("compare-texts cats.txt - --measure overlap --json", "café cat").stdout)
     expected = tiny.compare_texts("The cat and the tiger drink milk in a café.", "café cat", "overlap")
-    assert found == {"scores": {"overlap": expected}, "signals": {}} and expected > 0
+    assert found == {"scores": {"overlap": expected}, "signals": {}, "measure": "overlap"} and expected > 0
     assert "matching" in run("compare-texts cats.txt cars.txt --measure matching").stdout
     assert {topic["title"] for topic in json.loads(run("topics cars.txt --json").stdout)} == {
         "Car",

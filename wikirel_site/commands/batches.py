@@ -14,7 +14,6 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.options import Options
 from relatedness.core.evaluation.parsing.streams import pair_batches
-from relatedness.core.measures import or_default
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -41,7 +40,8 @@ def score(file: str, wiki: str | None, measures: tuple[str, ...], as_json: bool,
     Example:
       printf 'Apple,Banana\\nApple,Algebra\\n' | wikirel score --measure fwlvsm
     """
-    opened, names = relatedness.open(wiki), or_default(measures)
+    opened = relatedness.open(wiki)
+    names = opened.or_default(measures)
     schemas.batch(opened, [], names)  # Refuses a wrong measure before any input is waited for.
     with click.open_file(file, "rb") as stream:
         batches = pair_batches(cast(BufferedIOBase, stream), Options(**reading))
@@ -93,12 +93,13 @@ def matrix(
       wikirel matrix Apple Banana Algebra Geometry
     """
     listed = [*terms, *filter(None, map(str.strip, read_text(file).splitlines() if file else []))]
-    measure, *others = or_default(measures)
+    opened = relatedness.open(wiki)
+    measure, *others = opened.or_default(measures)
     if not listed:
         raise Refusal("Give some terms, or a file of them with --file.")
     if others:
         raise Refusal("A matrix holds one measure: give --measure once.")
-    found = schemas.matrix(relatedness.open(wiki), listed, measure)
+    found = schemas.matrix(opened, listed, measure)
     if as_json:
         return print_json(vars(found))
     rows = [[term, *row] for term, row in zip(listed, found.scores, strict=True)]

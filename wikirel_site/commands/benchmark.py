@@ -72,7 +72,7 @@ def benchmark(
     judgements, opened = read_file(file, **reading), relatedness.open(wiki)
     texts = judgements.kind == Kind.TEXTS
     every = list(opened.text_measures if texts else opened.measures) if all_measures else []
-    chosen = scoring.by_kind([*measures, *every], {texts})[texts]
+    chosen = scoring.by_kind(opened.or_default([*measures, *every]), {texts})[texts]
     if all(reasons := [scoring.unavailable(opened, measure, texts) for measure in chosen]):
         raise Refusal(reasons[0])
     with database():

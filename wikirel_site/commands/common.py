@@ -50,13 +50,13 @@ def print_table(headers: Sequence[str], rows: Iterable[Sequence[object]], title:
     console.print(table)
 
 
-def print_signals(parts: Mapping[str, float]) -> None:
-    """What the default measure's score is made of, the weightiest first."""
+def print_signals(measure: str, parts: Mapping[str, float]) -> None:
+    """What a measure's score is made of, the weightiest first."""
     named = [
         f"{name} {parts[name]:.3f}" for name in sorted(parts, key=lambda name: -parts[name]) if parts[name]
     ]
     if named:
-        click.echo(f"ensemble = {' + '.join(named)}")
+        click.echo(f"{measure} = {' + '.join(named)}")
 
 
 def _cell(value: object) -> str:

@@ -6,7 +6,6 @@ import click
 
 import relatedness
 from relatedness import schemas
-from relatedness.core.measures import DEFAULT, or_default
 from relatedness.core.results import Route, Side
 from wikirel_site.commands.common import (
     json_option,
@@ -40,7 +39,9 @@ def compare(a: str, b: str, wiki: str | None, measures: tuple[str, ...], as_json
     results = comparison.results
     rows = [(name, r.score, r.a and r.a.title, r.b and r.b.title) for name, r in results.items()]
     print_table(["measure", "score", f"{a} as", f"{b} as"], rows)
-    print_signals(results[DEFAULT].details if DEFAULT in results and results[DEFAULT].score != 1 else {})
+    for name in ("hybrid", "ensemble"):
+        if name in results and results[name].score != 1:
+            print_signals(name, results[name].details)
     notes = [result.reason for result in results.values()] + [_note(comparison.a), _note(comparison.b)]
     for note in dict.fromkeys(filter(None, notes)):
         click.echo(printable(note))
@@ -93,7 +94,8 @@ def related(term: str, wiki: str | None, measures: tuple[str, ...], top: int, as
     Example:
       wikirel related Algebra --top 5
     """
-    opened, names = relatedness.open(wiki), or_default(measures)
+    opened = relatedness.open(wiki)
+    names = opened.or_default(measures)
     found = schemas.related(opened, term, names, top)
     if as_json:
         return print_json(list(map(asdict, found)))

@@ -34,7 +34,7 @@ def compare_texts(a: str, b: str, wiki: str | None, measures: tuple[str, ...], a
     if as_json:
         return print_json(asdict(found))
     print_table(["measure", "score"], found.scores.items())
-    print_signals(found.signals)
+    print_signals(found.measure, found.signals)
     if None in found.scores.values():
         click.echo("Where there is no score, a text holds nothing that the measure knows in this wiki.")
 

@@ -10,7 +10,7 @@ from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.results import Scoring
 from relatedness.core.linking.lookup import pin
-from relatedness.core.measures import measure_named, measures_of, or_default, variants
+from relatedness.core.measures import measure_named, measures_of, variants
 from relatedness.core.measures.measure import why_unavailable
 from relatedness.core.measures.ridge import NoFit
 from relatedness.core.storage.progress import Report, silent
@@ -26,7 +26,7 @@ def offered(texts: bool) -> list[str]:
 
 def by_kind(measures: Sequence[str], kinds: set[bool]) -> dict[bool, list[str]]:
     """The measures for words (False) and for texts (True). Each kind needs one, and each measure a kind."""
-    asked = or_default(measures)
+    asked = list(dict.fromkeys(measures))
     chosen = {texts: [name for name in asked if name in offered(texts)] for texts in kinds}
     for texts, found in chosen.items():
         if not found and len(kinds) > 1:

@@ -1,7 +1,5 @@
 """The measures of relatedness, and their one registry."""
 
-from collections.abc import Iterable
-
 from relatedness.core.errors import NotFound
 from relatedness.core.measures import (
     ensemble,
@@ -20,8 +18,8 @@ from relatedness.core.measures import (
     wlvm,
 )
 from relatedness.core.measures.measure import Kind, Measure
+from relatedness.core.storage.manifest import Manifest
 
-DEFAULT = ensemble.MEASURE.name
 REGISTRY = (
     ensemble.MEASURE,
     fwlvsm.MIXED,
@@ -65,9 +63,8 @@ def variants() -> list[Measure]:
     return [matching.on(words) for words in matchable().values() if words.name != matching.USUAL]
 
 
-def or_default(names: Iterable[str]) -> list[str]:
-    """Each of the names once, or else the default measure's."""
-    return list(dict.fromkeys(names)) or [DEFAULT]
+def default_measure(manifest: Manifest) -> str:
+    return "hybrid" if "encoder" in manifest.components else "ensemble"
 
 
 def _chosen(measures: dict[str, Measure], name: str, refusal: str) -> Measure:

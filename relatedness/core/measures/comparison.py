@@ -24,7 +24,7 @@ def compare(index: Index, a: str, b: str, measures: Sequence[Measure]) -> Compar
     pair = Pairs(index.look_up([a, b]), np.zeros(1, np.int32), np.ones(1, np.int32))
     results = {measure.name: _result(index, pair, measure) for measure in measures}
     first = results[measures[0].name]
-    return Comparison(_side(index, pair, 0, first), _side(index, pair, 1, first), results)
+    return Comparison(_side(index, pair, 0, first), _side(index, pair, 1, first), results, measures[0].name)
 
 
 def _side(index: Index, pair: Pairs, query: int, first: Result) -> Side:

@@ -1,4 +1,4 @@
-"""The default measure: several signals added up, and put on a scale that is learnt from the wiki itself.
+"""Several signals from the dump alone, added up and put on a scale that is learnt from the wiki itself.
 
 evidence(A, B) = the weighted sum of the signals, for the two senses that fit together best
 relatedness(A, B) = the share of a sample of the wiki's own pairs that has less evidence
@@ -127,4 +127,5 @@ MEASURE = Measure(
     texts=on_bags(text_ensemble.compare, as_written=True),
     requires=("calibration",),
     candidates=candidates,
+    text_signals=text_ensemble.contributions,
 )

@@ -44,6 +44,8 @@ class Measure:
     requires: tuple[str, ...] = ()  # the components that it reads, beyond the graph
     # The articles among which the best `top` for a single query lie. Without it, `related` borrows others'.
     candidates: Callable[[Index, Queries, int], Ids] | None = None
+    # For two texts and their score, each signal's part of that score.
+    text_signals: Callable[[Index, str, str, float], dict[str, float]] | None = None
 
     @property
     def kinds(self) -> list[Kind]:

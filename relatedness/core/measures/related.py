@@ -3,13 +3,13 @@
 import numpy as np
 
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.measures import DEFAULT, measure_named
+from relatedness.core.measures import measure_named
 from relatedness.core.measures.measure import Measure
 from relatedness.core.results import Related
 from relatedness.core.storage.index import Index
 
 # A measure with no search of its own re-ranks this many times the wanted number, from each of these.
-LENDERS = (DEFAULT, "fwlvsm")
+LENDERS = ("ensemble", "fwlvsm")
 BORROWED = 5
 
 

@@ -86,10 +86,7 @@ def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
     return np.where(overlap(as_lemmas(index, bags).sum_duplicates(), a, b) > SAME_WORDS, 1, scores)
 
 
-def contributions(index: Index, first: str, second: str, score: float | None) -> dict[str, float]:
-    """Each signal's part of the score that two texts got; nothing if they got none."""
-    if score is None or np.isnan(score):
-        return {}
+def contributions(index: Index, first: str, second: str, score: float) -> dict[str, float]:
     bags = read_bags(index, [first, second])
     signals = weigh(index, bags, np.zeros(1, np.int32), np.ones(1, np.int32))
     return {name: float(part[0]) for name, part in shared_out(np.array([score]), signals).items()}

@@ -10,7 +10,7 @@ from relatedness.core import limits
 from relatedness.core.errors import NotFound
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking.lookup import pin, pinned_title
-from relatedness.core.measures import DEFAULT, measure_named, measures_of
+from relatedness.core.measures import measure_named, measures_of
 from relatedness.core.results import Side, Term
 from relatedness.core.wiki import Wiki
 from relatedness.views.explore.query import chosen_wiki
@@ -38,7 +38,7 @@ def compare(request: HttpRequest) -> HttpResponse:
     if not (a and b):
         return render(request, "explore/compare.html", context)
     found = wiki.compare(a, b)
-    result = found.results[DEFAULT]
+    result = found.result
     answer = {
         "result": result,
         "verdict": None if result.score is None else in_words(result.score),
@@ -54,7 +54,9 @@ def measures(request: HttpRequest) -> HttpResponse:
     results = wiki.compare(a, b, measures_of("terms")).results
     rows = [(measure_named(name), result) for name, result in results.items()]
     return render(
-        request, "explore/_measures.html", {"wiki": wiki, "rows": rows, "headline": results[DEFAULT]}
+        request,
+        "explore/_measures.html",
+        {"wiki": wiki, "rows": rows, "headline": results[wiki.default_measure]},
     )
 
 
@@ -103,5 +105,5 @@ def _reading(wiki: Wiki, side: Side, used: Term | None, pair: tuple[str | None, 
     alternatives = [
         (each, pair[0] or pin(each.title), pair[1] or pin(each.title)) for each in others[:ALTERNATIVES]
     ]
-    known = term is not None or wiki.compare(side.text, side.text).results[DEFAULT].score is not None
+    known = term is not None or wiki.compare(side.text, side.text).result.score is not None
     return Reading(side, side.title or side.text, known, term, alternatives)

@@ -4,7 +4,6 @@ from typing import Any
 from django import forms
 
 from relatedness.core import limits
-from relatedness.core.measures import DEFAULT
 from relatedness.core.wiki import Wiki
 
 
@@ -26,13 +25,14 @@ class WikiForm(forms.Form):
         super().__init__(data, label_suffix="")
         if isinstance(field := self.fields.get("measure"), forms.ChoiceField):
             field.choices = {name: each.title for name, each in wiki.measures.items()} | self.other_measures
+            field.initial = field.initial or wiki.default_measure
             if self.is_bound and not data.get("measure"):
                 self.data = dict(data.items()) | {"measure": field.initial}
 
 
 class MatrixForm(WikiForm):
     terms = TextField(8, help_text=f"One on each line, and at most {limits.MATRIX_TERMS}.")
-    measure = forms.ChoiceField(initial=DEFAULT)
+    measure = forms.ChoiceField()
     csv = forms.BooleanField(required=False)
 
     def clean_terms(self) -> list[str]:

@@ -5,7 +5,7 @@ from django.shortcuts import render
 
 from relatedness.charts.neighbours import places
 from relatedness.core.linking.lookup import pin
-from relatedness.core.measures import DEFAULT, measure_named
+from relatedness.core.measures import measure_named
 from relatedness.throttle import charge
 from relatedness.views.explore import examples
 from relatedness.views.explore.query import Context, chosen_wiki
@@ -23,7 +23,7 @@ def term(request: HttpRequest) -> HttpResponse:
         return render(request, "explore/term_search.html", context | {"pairs": examples.pairs(wiki)})
     if wiki.senses(text):
         return render(request, "explore/term.html", context | {"about": wiki.describe(text, LISTED)})
-    is_word = wiki.compare(text, text).results[DEFAULT].score is not None
+    is_word = wiki.compare(text, text).result.score is not None
     context |= {"is_word": is_word, "suggestions": wiki.suggest(text)}
     return render(request, "explore/term_search.html", context, status=200 if is_word else 404)
 
@@ -31,13 +31,13 @@ def term(request: HttpRequest) -> HttpResponse:
 def related(request: HttpRequest) -> HttpResponse:
     charge(request)
     wiki, text = chosen_wiki(request), request.GET.get("title", "")
-    measure = measure_named(request.GET.get("measure", DEFAULT))
+    measure = measure_named(request.GET.get("measure", wiki.default_measure))
     found = wiki.related(text, measure.name, NEIGHBOURS)
     context = {
         "wiki": wiki,
         "text": text,
         "measure": measure,
-        "kept_measure": measure.name != DEFAULT and measure.name,
+        "kept_measure": measure.name != wiki.default_measure and measure.name,
         "searches": measure.candidates is not None,
         "places": found and places(found, wiki.matrix([pin(each.title) for each in found])),
         "rows": (len(found) + 1) // 2,

@@ -7,10 +7,9 @@ from django.http import HttpRequest, HttpResponse
 from relatedness.charts.heat_maps import Heading, matched
 from relatedness.core.linking.lookup import pin
 from relatedness.core.linking.terms import terms_of
-from relatedness.core.measures import DEFAULT, matchable, measure_named, measures_of
+from relatedness.core.measures import matchable, measure_named, measures_of
 from relatedness.core.measures.matching import explain
 from relatedness.core.measures.measure import Measure, why_unavailable
-from relatedness.core.measures.text_ensemble import contributions
 from relatedness.core.results import Result
 from relatedness.core.wiki import Wiki
 from relatedness.views.explore import examples
@@ -42,12 +41,12 @@ def _answer(wiki: Wiki, asked: Context) -> Context:
 
     measures = measures_of("texts") | {"matching": measure_named(f"matching:{asked['measure']}", "texts")}
     results = {name: result(measure) for name, measure in measures.items()}
-    headline = results[DEFAULT]
+    headline = results[wiki.default_measure]
     titles = ([Heading(term.title, pin(term.title)) for term in side] for side in (first, second))
     return {
         "headline": headline,
         "verdict": None if headline.score is None else in_words(headline.score),
-        "signals": signals(contributions(wiki.index, a, b, headline.score)),
+        "signals": signals({} if headline.score is None else wiki.text_signals(a, b)),
         "rows": [(measures[name], each) for name, each in results.items()],
         "marked": [
             (pieces(a, zip(first, (term.spans for term in matching.a), strict=True)), len(first)),
