@@ -1,4 +1,6 @@
-"""Numbering distinct things by their 64-bit hashes."""
+"""Hash tables with open addressing, and numbering distinct things by their 64-bit hashes."""
+
+from typing import Any
 
 import numpy as np
 
@@ -49,16 +51,29 @@ def combined(keys: Keys, others: Array) -> Array:
 
 
 @leaf
-def _home(slots: Ids, key: np.uint64) -> int:
-    return as_int(key >> np.uint64(1)) & (len(slots) - 1)
+def _home(slots: Ids, key: Any) -> int:
+    return as_int(np.uint64(key) * np.uint64(0x9E3779B97F4A7C15) >> np.uint64(32)) & (len(slots) - 1)
 
 
 @leaf
-def _slot_of(slots: Ids, known: Keys, key: np.uint64) -> int:
+def slot_of(slots: Ids, keys: Array, key: Any, first: int) -> int:
+    """The slot that holds a key's place in `keys`, or else the free slot where that belongs.
+
+    A slot is free if it holds less than `first`, so a table can serve one row after another uncleared.
+    """
     slot = _home(slots, key)
-    while slots[slot] >= 0 and known[slots[slot]] != key:
+    while slots[slot] >= first and keys[slots[slot]] != key:
         slot = (slot + 1) & (len(slots) - 1)
     return slot
+
+
+@kernel
+def free_slots(entries: int) -> Ids:
+    """A table with room enough that few of so many entries collide."""
+    size = 16
+    while size < 4 * entries:
+        size *= 2
+    return np.full(size, -1, np.int32)
 
 
 @kernel
@@ -69,7 +84,7 @@ def _add(slots: Ids, known: Keys, size: int, keys: Keys) -> tuple[Ids, Offsets]:
     for position, key in enumerate(keys):
         prefetch(slots, _home(slots, keys[min(position + AHEAD, len(keys) - 1)]))
         prefetch(known, slots[_home(slots, keys[min(position + AHEAD // 2, len(keys) - 1)])])
-        slot = _slot_of(slots, known, key)
+        slot = slot_of(slots, known, key, 0)
         if slots[slot] < 0:
             slots[slot] = size + added
             known[size + added] = key
@@ -83,5 +98,5 @@ def _add(slots: Ids, known: Keys, size: int, keys: Keys) -> tuple[Ids, Offsets]:
 def _find(slots: Ids, known: Keys, keys: Keys) -> Ids:
     ids = np.empty(len(keys), np.int32)
     for position, key in enumerate(keys):
-        ids[position] = slots[_slot_of(slots, known, key)]
+        ids[position] = slots[slot_of(slots, known, key, 0)]
     return ids

@@ -51,13 +51,3 @@ def on_all_cores(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iter
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
-
-
-def in_slices(work: Callable[[Ids, Ids], Array], a: Ids, b: Ids, smallest: int = 4096) -> Array:
-    """`work(a, b)` for a function that treats each pair on its own, on all cores if the batch is large."""
-    if len(a) < 2 * smallest:
-        return work(a, b)
-    step = max(smallest, len(a) // (16 * CORES))
-    with ThreadPoolExecutor(CORES) as pool:
-        slices = pool.map(lambda at: work(a[at : at + step], b[at : at + step]), range(0, len(a), step))
-        return np.concatenate(list(slices))

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Offsets, kernel
+from relatedness.core.arrays.hashing import free_slots, slot_of
+from relatedness.core.arrays.kernels import Array, Ids, Offsets, Scores, kernel
 from relatedness.core.arrays.ragged import Ragged, offsets_of, spans, stable_order
 
 
@@ -87,7 +88,7 @@ class Sparse(NamedTuple):
 
     def sum_duplicates(self) -> "Sparse":
         """With one entry for each id of a row, which holds the sum of its weights."""
-        return Sparse(*_merged(self))
+        return Sparse(*_sum_duplicates(self))
 
     def times_number(self, factor: float) -> "Sparse":
         return self.weighted(factor * self.weights)
@@ -125,29 +126,70 @@ class Sparse(NamedTuple):
     def times_dense(self, matrix: Array) -> Array:
         return _times_dense(self, matrix)
 
+    def dots(self, a: Array, b: Array) -> Scores:
+        """The dot product of each pair of rows, which must have no duplicates."""
+        lower, higher = np.minimum(a, b).astype(np.int32), np.maximum(a, b).astype(np.int32)
+        order, sums = stable_order(lower), np.empty(len(a))
+        sums[order] = _dots(self, lower[order], higher[order])
+        return sums
+
+    def cosines(self, a: Array, b: Array) -> Scores:
+        """0 where a row is empty. Whole numbers add up exactly, so the order of the rows cannot matter."""
+        whole, squares = _whole_numbers(self)
+        return np.minimum(self.weighted(whole).dots(a, b) / np.sqrt(squares[a] * squares[b]).clip(min=1), 1)
+
 
 @kernel
-def _merged(matrix: Sparse) -> tuple[Offsets, Ids, Array]:
+def _sum_duplicates(matrix: Sparse) -> tuple[Offsets, Ids, Array]:
     offsets = np.zeros_like(matrix.offsets)
     ids, weights = np.empty_like(matrix.ids), np.empty_like(matrix.weights)
-    # A hash table of places in `ids`. Those of earlier rows count as free, so it is never cleared.
-    places = np.full(16, -1, np.int64)
-    written = 0
+    slots, written = free_slots(0), 0
     for row in range(len(offsets) - 1):
         start, end, first = matrix.offsets[row], matrix.offsets[row + 1], written
-        while len(places) < 4 * (end - start):
-            places = np.full(4 * len(places), -1, np.int64)
+        if len(slots) < 4 * (end - start):
+            slots = free_slots(end - start)
         for entry in range(start, end):
-            column = matrix.ids[entry]
-            slot = (column * 0x9E3779B1 >> 15) & (len(places) - 1)
-            while places[slot] >= first and ids[places[slot]] != column:
-                slot = (slot + 1) & (len(places) - 1)
-            if places[slot] < first:
-                places[slot], ids[written], weights[written] = written, column, 0
+            slot = slot_of(slots, ids, matrix.ids[entry], first)
+            if slots[slot] < first:
+                slots[slot], ids[written], weights[written] = written, matrix.ids[entry], 0
                 written += 1
-            weights[places[slot]] += matrix.weights[entry]
+            weights[slots[slot]] += matrix.weights[entry]
         offsets[row + 1] = written
     return offsets, ids[:written], weights[:written]
+
+
+@kernel
+def _dots(matrix: Sparse, a: Ids, b: Ids) -> Scores:
+    """`a` is in order, so each of its rows is hashed once."""
+    (offsets, ids, weights), sums, slots = matrix, np.zeros(len(a)), free_slots(0)
+    for pair in range(len(a)):
+        start, end = offsets[a[pair]], offsets[a[pair] + 1]
+        if pair == 0 or a[pair] != a[pair - 1]:
+            # Most look-ups miss, and a miss is quickest in a table that is nearly empty.
+            if len(slots) < 16 * (end - start):
+                slots = free_slots(4 * (end - start))
+            for here in range(start, end):
+                slots[slot_of(slots, ids, ids[here], start)] = here
+        for there in range(offsets[b[pair]], offsets[b[pair] + 1]):
+            here = slots[slot_of(slots, ids, ids[there], start)]
+            if here >= start:
+                sums[pair] += np.float64(weights[here]) * weights[there]
+    return sums
+
+
+@kernel
+def _whole_numbers(matrix: Sparse) -> tuple[Array, Scores]:
+    """Each row scaled to a length of about 2^23 and rounded, and the square of that length."""
+    whole, squares = np.empty_like(matrix.weights), np.zeros(len(matrix.offsets) - 1)
+    for row in range(len(squares)):
+        start, end, total = matrix.offsets[row], matrix.offsets[row + 1], 1e-60
+        for entry in range(start, end):
+            total += np.float64(matrix.weights[entry]) ** 2
+        factor = 2.0**23 / np.sqrt(total)
+        for entry in range(start, end):
+            whole[entry] = np.rint(matrix.weights[entry] * factor)
+            squares[row] += np.float64(whole[entry]) ** 2
+    return whole, squares
 
 
 @kernel

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from relatedness.core.arrays.batches import in_blocks
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
@@ -10,7 +11,7 @@ from relatedness.core.embeddings.corpus import Corpus
 from relatedness.core.embeddings.documents import words_in
 from relatedness.core.embeddings.ppmi import COMMON_WORDS
 from relatedness.core.embeddings.subwords import with_spelling
-from relatedness.core.embeddings.svd import in_blocks, vectors_in_blocks
+from relatedness.core.embeddings.svd import vectors_in_blocks
 from relatedness.core.embeddings.vocabulary import Vocabulary
 from relatedness.core.graph.record import REDIRECT
 from relatedness.core.storage.index import Index

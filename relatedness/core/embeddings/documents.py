@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from relatedness.core.arrays.batches import in_blocks
 from relatedness.core.arrays.kernels import Array, Ids, on_all_cores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
@@ -9,7 +10,7 @@ from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.embeddings.affixes import find_affixes
 from relatedness.core.embeddings.categories import specificities
 from relatedness.core.embeddings.corpus import Corpus, ProseSource
-from relatedness.core.embeddings.svd import in_blocks, randomised_svd, vectors_in_blocks
+from relatedness.core.embeddings.svd import randomised_svd, vectors_in_blocks
 from relatedness.core.embeddings.vocabulary import Vocabulary
 from relatedness.core.ingest.prose import Prose
 from relatedness.core.storage.index import Index

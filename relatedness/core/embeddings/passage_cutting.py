@@ -2,11 +2,11 @@
 
 import numpy as np
 
+from relatedness.core.arrays.batches import in_blocks
 from relatedness.core.arrays.kernels import Array, Ids, Offsets
 from relatedness.core.arrays.ragged import Ragged, offsets_of, spans
 from relatedness.core.embeddings.corpus import Corpus
 from relatedness.core.embeddings.passages import Passages
-from relatedness.core.embeddings.svd import in_blocks
 
 PASSAGE = 64  # words, at most
 

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Offsets, Scores, in_slices, kernel, leaf
+from relatedness.core.arrays.batches import in_slices
+from relatedness.core.arrays.kernels import Array, Ids, Offsets, Scores, kernel, leaf
 from relatedness.core.arrays.ragged import Ragged, lower_bound, row
 from relatedness.core.arrays.sparse import Sparse
 

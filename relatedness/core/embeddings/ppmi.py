@@ -2,12 +2,13 @@
 
 import numpy as np
 
+from relatedness.core.arrays.batches import in_blocks
 from relatedness.core.arrays.kernels import Array, Bytes, Ids, Offsets, kernel
 from relatedness.core.arrays.ragged import Ragged, lower_bound
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import unit
 from relatedness.core.embeddings.corpus import Corpus
-from relatedness.core.embeddings.svd import in_blocks, randomised_svd
+from relatedness.core.embeddings.svd import randomised_svd
 from relatedness.core.storage.progress import Report
 from relatedness.core.text.tokens import NAMED, OPENS
 

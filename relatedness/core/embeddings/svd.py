@@ -1,22 +1,16 @@
 """Linear algebra on all cores."""
 
-from collections.abc import Callable, Iterator
-from typing import TypeVar
+from collections.abc import Callable
 
 import numpy as np
 
+from relatedness.core.arrays.batches import in_blocks
 from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 
-Outcome = TypeVar("Outcome")
 BLOCK = 1024
 SPARE_DIRECTIONS, ROUNDS = 32, 5
-
-
-def in_blocks(work: Callable[[Array], Outcome], size: int) -> Iterator[Outcome]:
-    """`work(numbers)` for consecutive blocks of the numbers below `size`; once even if there are none."""
-    return on_all_cores(lambda at: work(np.arange(at, min(at + BLOCK, size))), range(0, max(size, 1), BLOCK))
 
 
 def vectors_in_blocks(directions: Callable[[Array], Array], size: int) -> Vectors:

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, in_slices, kernel, leaf
+from relatedness.core.arrays.batches import in_slices
+from relatedness.core.arrays.kernels import Array, Ids, kernel, leaf
 from relatedness.core.arrays.ragged import Ragged, lower_bound, prefetch_rows, row, stable_order
 
 # A binary search costs about as much as marking and unmarking this many links.

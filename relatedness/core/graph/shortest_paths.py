@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, in_slices, kernel, leaf
+from relatedness.core.arrays.batches import in_slices
+from relatedness.core.arrays.kernels import Array, Ids, kernel, leaf
 from relatedness.core.arrays.ragged import Ragged, prefetch_rows, row
 from relatedness.core.graph.adjacency import Graph
 

@@ -4,11 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from relatedness.core.arrays.batches import renumbered
 from relatedness.core.arrays.kernels import Ids, Scores, on_all_cores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.embeddings.vocabulary import as_lemmas, find_words, vocabulary_of, written_words
 from relatedness.core.linking.lookup import Pairs
-from relatedness.core.measures.batches import batches_of, in_batches, renumbered
+from relatedness.core.measures.batches import batches_of, in_batches
 from relatedness.core.measures.measure import Scored, Scorer, TextPairs, distinct
 from relatedness.core.measures.readings import Readings
 from relatedness.core.storage.index import Index

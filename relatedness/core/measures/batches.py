@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from relatedness.core.arrays.batches import renumbered
 from relatedness.core.arrays.kernels import Array, Ids, on_all_cores
 from relatedness.core.linking.lookup import Pairs
 from relatedness.core.measures.measure import Scored
@@ -27,12 +28,6 @@ def in_batches(index: Index, pairs: Pairs, score: Callable[[Readings, Ids, Ids],
     columns = zip(*((each.scores, each.a, each.b, *each.details.values()) for each in found), strict=True)
     scores, a, b, *details = (np.concatenate(column)[order] for column in columns)
     return Scored(scores, a, b, dict(zip(found[0].details, details, strict=True)))
-
-
-def renumbered(a: Array, b: Array) -> tuple[Array, Ids, Ids]:
-    """The distinct sides of some pairs, and the pairs as places among them."""
-    sides = np.unique(np.concatenate([a, b]))
-    return sides, sides.searchsorted(a).astype(np.int32), sides.searchsorted(b).astype(np.int32)
 
 
 def batches_of(a: Array, b: Array, most: int) -> list[Array]:

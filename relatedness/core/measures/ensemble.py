@@ -9,6 +9,7 @@ from typing import cast
 
 import numpy as np
 
+from relatedness.core.arrays.batches import renumbered
 from relatedness.core.arrays.kernels import Ids, Scores
 from relatedness.core.arrays.ragged import offsets_of, spans
 from relatedness.core.arrays.sparse import Sparse
@@ -17,7 +18,7 @@ from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.measures import signals, text_ensemble
 from relatedness.core.measures.bags import on_bags
-from relatedness.core.measures.batches import in_batches, renumbered
+from relatedness.core.measures.batches import in_batches
 from relatedness.core.measures.measure import Measure, Scored
 from relatedness.core.measures.neighbourhoods import with_close_neighbourhoods
 from relatedness.core.measures.readings import Readings

@@ -12,7 +12,6 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.measures.bags import on_bags, on_words
 from relatedness.core.measures.measure import Measure
-from relatedness.core.measures.neighbourhoods import overlap
 from relatedness.core.storage.index import Index
 
 MOST_CONCEPTS = 5_000
@@ -23,7 +22,7 @@ def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
     postings = vocabulary_of(index).postings
     groups = np.split(np.arange(bags.size), np.flatnonzero(np.diff(bags.offsets[:-1] // WORDS_AT_ONCE)) + 1)
     concepts = Sparse.stacked([bags.take(rows).times(postings).top_k(MOST_CONCEPTS) for rows in groups])
-    return overlap(concepts, a, b)
+    return concepts.cosines(a, b)
 
 
 MEASURE = Measure(

@@ -46,10 +46,12 @@ def _ratio(shared: Array, both_lengths: Array) -> Scores:
 def _two_hops(neighbours: Ids, back: Ragged, budget: int) -> tuple[Ids, Ids, float]:
     """The articles that share neighbours with a term, how many each shares, and the part that was read."""
     total = 0
-    step = len(neighbours) // (budget // 200) + 1
-    for neighbour in neighbours[::-step]:
+    for neighbour in neighbours:
         total += len(row(back, neighbour))
-    counts = np.zeros(len(back.starts), np.uint16)
+        if total > budget:
+            break
+    step = 1 if total <= budget else len(neighbours) // (budget // 200) + 1
+    counts = np.zeros(len(back.starts), np.int32)
     found = np.empty(min(total, budget), np.int32)
     size = read = 0
     # The least linked neighbours come first: they cost least and tell most.
@@ -61,10 +63,7 @@ def _two_hops(neighbours: Ids, back: Ragged, budget: int) -> tuple[Ids, Ids, flo
                 found[size] = other
                 size += counts[other] == 0
                 counts[other] += 1
-    shared = np.empty(size, np.int32)
-    for position in range(size):
-        shared[position] = counts[found[position]]
-    return found[:size], shared, max(read, 1) / max(len(neighbours), 1)
+    return found[:size], counts[found[:size]], max(read, 1) / max(len(neighbours), 1)
 
 
 def _measure(name: str, direction: Direction, links: str) -> Measure:

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from relatedness.core.arrays.batches import renumbered
 from relatedness.core.arrays.kernels import Array, Ids, Scores
-from relatedness.core.measures.batches import renumbered
 from relatedness.core.storage.index import Index
 
 KNOTS = 21

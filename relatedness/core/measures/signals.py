@@ -8,7 +8,6 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.embeddings.passages import Passages, shared_passages
 from relatedness.core.embeddings.vocabulary import as_lemmas, embeddings_of
-from relatedness.core.measures.neighbourhoods import overlap
 from relatedness.core.measures.readings import Readings
 
 UNRELATED = 0.1  # cosines of unrelated words reach about this far below 0
@@ -51,7 +50,7 @@ def link(readings: Readings, a: Ids, b: Ids) -> Scores:
 
 def neighbours(readings: Readings, a: Ids, b: Ids) -> Scores:
     guessed = (readings.terms[a] < 0).astype(np.float64) + (readings.terms[b] < 0)
-    return np.sqrt(overlap(readings.neighbourhoods, a, b) + UNSEEN_OVERLAP * guessed)
+    return np.sqrt(readings.neighbourhoods.cosines(a, b) + UNSEEN_OVERLAP * guessed)
 
 
 @kernel

@@ -12,7 +12,7 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, cosines_to
 from relatedness.core.embeddings.vocabulary import as_lemmas, embeddings_of, vocabulary_of
 from relatedness.core.measures.bags import known_words, read_bags
-from relatedness.core.measures.neighbourhoods import neighbourhoods, overlap
+from relatedness.core.measures.neighbourhoods import neighbourhoods
 from relatedness.core.measures.scale import Signals, TextScale, shared_out, total
 from relatedness.core.storage.index import Index
 
@@ -52,7 +52,7 @@ def _by_links(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tupl
     known = known.where(known.weights * bags.lengths()[known.owners()] >= MINOR_WORD)
     terms = vocabulary_of(index).postings.take(known.ids, TERMS_OF_WORD).normalised(1)
     seeds = terms.combined(known).top_k(MOST_SEEDS).normalised(1)
-    return overlap(bags, a, b), overlap(neighbourhoods(index, seeds), a, b)
+    return bags.cosines(a, b), neighbourhoods(index, seeds).cosines(a, b)
 
 
 @kernel
@@ -83,7 +83,7 @@ def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
     scores = cast(TextScale, index.part("scale.texts", TextScale)).scores(
         total(weigh(index, bags, a, b)), pair_lengths(bags, a, b)
     )
-    return np.where(overlap(as_lemmas(index, bags).sum_duplicates(), a, b) > SAME_WORDS, 1, scores)
+    return np.where(as_lemmas(index, bags).sum_duplicates().cosines(a, b) > SAME_WORDS, 1, scores)
 
 
 def contributions(index: Index, first: str, second: str, score: float) -> dict[str, float]:

@@ -15,14 +15,16 @@ In the chain 0 - 1 - 2, a walk from one end first reaches the other at step 2 (c
 
 import numpy as np
 
+from relatedness.core.arrays.batches import in_tiles
 from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
 from relatedness.core.arrays.ragged import Ragged
-from relatedness.core.graph.profiles import in_tiles, products
-from relatedness.core.graph.walks import LINKS_PER_STEP, walk
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.graph.walks import walk
 from relatedness.core.measures.measure import Measure, on_first_senses
 
 PERSISTENCE = 0.8
 STEPS = 4
+HALF = STEPS // 2
 
 
 def probability(neighbours: Ragged, a: Ids, b: Ids) -> Scores:
@@ -31,22 +33,22 @@ def probability(neighbours: Ragged, a: Ids, b: Ids) -> Scores:
     P(A to B in s + t steps) = links(B) * sum over v of P(A to v in s) * P(B to v in t) / links(v)
     """
 
-    def tile(terms: Ids, i: Array, j: Array) -> Scores:
-        halves = walk(neighbours, terms, np.eye(STEPS // 2 + 1), LINKS_PER_STEP)
-        halves.values[:] /= np.sqrt(np.maximum(neighbours.lengths(halves.ids), 1))[:, None]
+    def tile(terms: Ids, i: Ids, j: Ids) -> Scores:
+        halves = Sparse.stacked(walk(neighbours, terms, HALF))
+        halves = halves.weighted(halves.weights / np.sqrt(np.maximum(neighbours.lengths(halves.ids), 1)))
         each, links = np.arange(len(terms)), neighbours.lengths(terms)[:, None]
-        there, returns = _joined(products(halves, i, j)), _joined(products(halves, each, each)) * links
+        i, j = np.minimum(i, j), np.maximum(i, j)  # Swapping a pair must not even change the rounding.
+        there, returns = _joined(halves, i, j), _joined(halves, each, each) * links
         return (_visits(there * links[j], returns[j]) + _visits(there * links[i], returns[i])) / 2
 
-    return in_tiles(a, b, tile)
+    return in_tiles(tile, a, b)
 
 
-@kernel
-def _joined(halves: Array) -> Array:
+def _joined(halves: Sparse, a: Array, b: Array) -> Array:
     """By total steps. Every way to split them gives the same chance, or less where a walk left links out."""
-    whole = np.zeros((len(halves), STEPS + 1))
-    for pair, s, t in np.ndindex(halves.shape):
-        whole[pair, s + t] = max(whole[pair, s + t], halves[pair, s, t])
+    whole, terms = np.zeros((len(a), STEPS + 1)), halves.size // (HALF + 1)
+    for s, t in np.ndindex(HALF + 1, HALF + 1):
+        whole[:, s + t] = np.maximum(whole[:, s + t], halves.dots(s * terms + a, t * terms + b))
     return whole
 
 

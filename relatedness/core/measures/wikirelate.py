@@ -17,62 +17,34 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
-from relatedness.core.arrays.ragged import Ragged, row
-from relatedness.core.graph.profiles import Profiles, in_tiles, products, slot_of, table_size
+from relatedness.core.arrays.batches import in_tiles
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.arrays.ragged import Ragged
+from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.measures.measure import Measure, on_first_senses
 from relatedness.core.measures.paths import LONGEST, closeness
 from relatedness.core.storage.index import Index
 
 DEPTH = 4
 MOST_CATEGORIES = 1024  # above one article; the nearest are kept
+# A category k levels up weighs BASE^-k, so the nearest shared one outweighs all the others together.
+BASE = 4.0 * MOST_CATEGORIES
 
 
-@kernel
-def ancestors(of_term: Ragged, parents: Ragged, terms: Ids) -> Profiles:
-    """The categories above each term. Column 0 marks its own, column 1 their parents, and so on."""
-    starts = np.zeros(len(terms) + 1, np.int64)
-    ids = np.empty(len(terms) * MOST_CATEGORIES, np.int32)
-    levels = np.empty((len(ids), DEPTH))
-    table = np.empty(table_size(MOST_CATEGORIES), np.int32)
-    for number, term in enumerate(terms):
-        first = starts[number]
-        found = ids[first : first + MOST_CATEGORIES]
-        table[:] = -1
-        begun, count = 0, _add(row(of_term, term), table, found, 0)
-        for level in range(DEPTH):
-            ended = count
-            for place in range(begun, ended):
-                levels[first + place] = 0
-                levels[first + place, level] = 1
-                if level + 1 < DEPTH:
-                    count = _add(row(parents, found[place]), table, found, count)
-            begun = ended
-        starts[number + 1] = first + count
-    return Profiles(starts, ids[: starts[-1]], levels[: starts[-1]])
-
-
-@kernel
-def _add(categories: Ids, table: Ids, found: Ids, count: int) -> int:
-    for category in categories:
-        if count == len(found):
-            break
-        slot = slot_of(table, found, category)
-        if table[slot] < 0:
-            table[slot], found[count] = count, category
-            count += 1
-    return count
+def ancestors(of_term: Ragged, parents: Ragged, terms: Ids) -> Sparse:
+    """The categories above each term."""
+    levels = [Sparse.of_rows(of_term, terms, MOST_CATEGORIES)]
+    while len(levels) < DEPTH:
+        above = Sparse.of_rows(parents, levels[-1].ids, MOST_CATEGORIES).combined(levels[-1])
+        levels.append(above.top_k(MOST_CATEGORIES))
+    own, *higher = (each.weighted(np.full(len(each.ids), BASE**-k)) for k, each in enumerate(levels, 1))
+    return own.plus(*higher).top_k(MOST_CATEGORIES)
 
 
 def lengths(of_term: Ragged, parents: Ragged, a: Ids, b: Ids) -> Scores:
     """LONGEST where no category is above both."""
-    climbs = np.arange(1, DEPTH + 1, dtype=np.int8)
-
-    def tile(terms: Ids, i: Array, j: Array) -> Array:
-        meet = products(ancestors(of_term, parents, terms), i, j) > 0
-        return np.where(meet, np.add.outer(climbs, climbs), LONGEST).min(axis=(1, 2))
-
-    return in_tiles(a, b, tile)
+    shared = in_tiles(lambda terms, i, j: ancestors(of_term, parents, terms).dots(i, j), a, b)
+    return np.ceil(-np.log(np.maximum(shared, BASE**-LONGEST)) / np.log(BASE) - 1e-6)
 
 
 def score(index: Index, a: Ids, b: Ids) -> tuple[Scores, Mapping[str, Array]]:

@@ -7,17 +7,16 @@ The vector of A is its PageRank series, cut after STEPS steps over links in eith
 With one link between two articles, the walks swing to and fro. The vectors are (1 + d², d + d³) and its
 mirror image, so the cosine is 2d / (1 + d²):
 
+>>> import numpy as np
 >>> link = Ragged.of_pairs(np.array([0, 1]), np.array([1, 0]), size=2)
 >>> similarity(link, np.int32([0]), np.int32([1])).round(3).tolist(), round(2 * 0.85 / (1 + 0.85**2), 3)
 ([0.987], 0.987)
 """
 
-import numpy as np
-
+from relatedness.core.arrays.batches import in_tiles
 from relatedness.core.arrays.kernels import Ids, Scores
 from relatedness.core.arrays.ragged import Ragged
-from relatedness.core.graph.profiles import cosines, in_tiles
-from relatedness.core.graph.walks import LINKS_PER_STEP, walk
+from relatedness.core.graph.walks import walk
 from relatedness.core.measures.measure import Measure, on_first_senses
 
 DAMPING = 0.85
@@ -25,8 +24,13 @@ STEPS = 3
 
 
 def similarity(neighbours: Ragged, a: Ids, b: Ids) -> Scores:
-    series = DAMPING ** np.arange(STEPS + 1).reshape(-1, 1)
-    return in_tiles(a, b, lambda terms, i, j: cosines(walk(neighbours, terms, series, LINKS_PER_STEP), i, j))
+    def tile(terms: Ids, i: Ids, j: Ids) -> Scores:
+        start, *later = (
+            each.times_number(DAMPING**t) for t, each in enumerate(walk(neighbours, terms, STEPS))
+        )
+        return start.plus(*later).cosines(i, j)
+
+    return in_tiles(tile, a, b)
 
 
 MEASURE = Measure(

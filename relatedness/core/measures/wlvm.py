@@ -9,25 +9,26 @@ have two sources, so the logarithms cancel, and the cosine is (3 + 4) / (5 * sqr
 
 >>> links = Ragged.of_pairs(np.array([0, 0, 1, 1]), np.array([2, 3, 2, 3]), size=4)
 >>> vectors = link_weights(links, np.int16([3, 4, 1, 1]), links.transposed(4), 4, np.int32([0, 1]))
->>> cosines(vectors, np.array([0]), np.array([1])).round(2).tolist()
+>>> vectors.cosines(np.array([0]), np.array([1])).round(2).tolist()
 [0.99]
 """
 
 import numpy as np
 
+from relatedness.core.arrays.batches import in_tiles
 from relatedness.core.arrays.kernels import Array, Ids, Scores
-from relatedness.core.arrays.ragged import Ragged, offsets_of, spans
-from relatedness.core.graph.profiles import Profiles, cosines, in_tiles
+from relatedness.core.arrays.ragged import Ragged, spans
+from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.measures.measure import Measure, on_first_senses
 from relatedness.core.storage.index import Index
 
 
-def link_weights(links: Ragged, counts: Array, into: Ragged, articles: int, terms: Ids) -> Profiles:
+def link_weights(links: Ragged, counts: Array, into: Ragged, articles: int, terms: Ids) -> Sparse:
     lengths = links.lengths(terms)
     places = spans(links.starts[terms], lengths)
     targets = links.ids[places]
     weights = counts[places] * np.log(articles / into.lengths(targets))
-    return Profiles(offsets_of(lengths), targets, weights.reshape(-1, 1))
+    return Sparse.of_lengths(lengths, targets, weights)
 
 
 def score(index: Index, a: Ids, b: Ids) -> Scores:
@@ -35,9 +36,9 @@ def score(index: Index, a: Ids, b: Ids) -> Scores:
     graph, articles = index.graph, index.manifest.articles
 
     def tile(terms: Ids, i: Array, j: Array) -> Scores:
-        return cosines(link_weights(graph.links, graph.counts, graph.into, articles, terms), i, j)
+        return link_weights(graph.links, graph.counts, graph.into, articles, terms).cosines(i, j)
 
-    return np.where(np.maximum(a, b) < articles, in_tiles(a, b, tile), np.nan)
+    return np.where(np.maximum(a, b) < articles, in_tiles(tile, a, b), np.nan)
 
 
 MEASURE = Measure(

@@ -77,3 +77,10 @@ def test_a_long_path_is_shown_whole_and_counts_as_the_cap(build_wiki):
     wiki = build_wiki({f"T{a}": f"[[T{a + 1}]]" for a in range(30)})
     assert wiki.paths("T0", "T29").forward.length == 29
     assert wiki.score([("T0", "T29"), ("T29", "T0")], "fspl").tolist() == [1 / 17, 1 / 17]
+
+
+def test_fwlvsm_searches_exactly_among_thousands_of_neighbours(build_wiki):
+    leaves = [f"[[Leaf {n}]]" for n in range(7_000)]
+    pages = {leaf[2:-2]: "A leaf." for leaf in leaves} | {"Hub": " ".join(leaves)}
+    pages |= {f"Twig {n}": " ".join(leaves[2 * n : 2 * n + 2]) for n in range(600)}
+    assert len(build_wiki(pages).related("Hub", "fwlvsm", top=1_000)) == 600

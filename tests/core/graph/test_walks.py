@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from pytest import approx
 
+from relatedness.core.arrays.batches import in_tiles
 from relatedness.core.arrays.ragged import Ragged
-from relatedness.core.graph import profiles
 from relatedness.core.graph.walks import walk
 from relatedness.core.measures import wikirelate
 
@@ -25,9 +25,7 @@ def graph(random, links):
 
 
 def dense(found):
-    table = np.zeros((len(found.starts) - 1, SIZE, found.values.shape[1]))
-    table[np.repeat(np.arange(len(table)), np.diff(found.starts)), found.ids] = found.values
-    return table
+    return found.times_dense(np.eye(SIZE, dtype=np.float32)).astype(float)
 
 
 def plain_walk(rows, term, steps, budget):
@@ -44,32 +42,33 @@ def plain_walk(rows, term, steps, budget):
 def test_a_walk_equals_its_twin(random, budget):
     rows = graph(random, 400)
     twin = [plain_walk(rows, term, 2, budget) for term in range(SIZE)]
-    assert dense(walk(rows, TERMS, np.eye(3), budget)) == approx(np.array(twin))
+    assert np.dstack([*map(dense, walk(rows, TERMS, 2, budget))]) == approx(np.array(twin))
 
 
 def test_a_walk_through_a_hub_follows_only_its_budget():
     leaves = np.arange(1, 100_000)
     star = Ragged.of_pairs(np.r_[0 * leaves, leaves], np.r_[leaves, 0 * leaves], len(leaves) + 1)
-    found = walk(star, np.int32([0, 99_999]), np.eye(4), 100)
-    assert np.diff(found.starts).tolist() == [101, 102]
+    found = walk(star, np.int32([0, 99_999]), 3, 100)
+    assert [chances.lengths().tolist() for chances in found] == [[1, 1], [100, 1], [0, 100], [0, 0]]
 
 
-def test_products_and_cosines_equal_dense_ones(random):
-    rows, (a, b) = graph(random, 200), random.integers(SIZE, size=(2, 300))
-    wide, narrow = walk(rows, TERMS, np.eye(3), 2048), walk(rows, TERMS, np.ones((3, 1)), 2048)
-    assert profiles.products(wide, a, b) == approx(np.einsum("pvi,pvj->pij", dense(wide)[a], dense(wide)[b]))
-    units = dense(narrow)[:, :, 0] / np.linalg.norm(dense(narrow), axis=1)
-    assert profiles.cosines(narrow, a, b) == approx((units[a] * units[b]).sum(axis=1))
+def test_dots_and_cosines_equal_dense_ones(random):
+    chances, (a, b) = walk(graph(random, 200), TERMS, 2)[2], random.integers(SIZE, size=(2, 300))
+    table = dense(chances)
+    units = table / np.linalg.norm(table, axis=1, keepdims=True).clip(min=1e-30)
+    assert chances.dots(a, b) == approx((table[a] * table[b]).sum(axis=1))
+    assert chances.cosines(a, b) == approx((units[a] * units[b]).sum(axis=1), abs=1e-6)
 
 
-def test_tiles_cover_every_pair_with_few_terms_at_a_time(random):
-    a, b = random.integers(5 * profiles.TILE, size=(2, 20_000))
+@pytest.mark.parametrize("pairs", [20, 300, 20_000])
+def test_tiles_cover_every_pair_with_few_terms_at_a_time(random, pairs):
+    a, b = random.integers(1000, size=(2, pairs))
 
     def score(terms, i, j):
-        assert len(terms) <= 2 * profiles.TILE
+        assert len(terms) <= 4 * 50
         return terms[i] * 1e6 + terms[j]
 
-    assert profiles.in_tiles(a, b, score).tolist() == (np.minimum(a, b) * 1e6 + np.maximum(a, b)).tolist()
+    assert in_tiles(score, a, b, 50).tolist() == (a * 1e6 + b).tolist()
 
 
 def test_category_paths_equal_their_twin(random):

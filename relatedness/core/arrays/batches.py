@@ -1,0 +1,50 @@
+"""Cutting work into pieces, so that memory stays bounded and all cores have some."""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import CORES, Array, Ids, Outcome, on_all_cores
+
+
+def in_blocks(work: Callable[[Array], Outcome], size: int, block: int = 1024) -> Iterator[Outcome]:
+    """`work(numbers)` for consecutive blocks of the numbers below `size`; once even if there are none."""
+    if size <= block:
+        return iter([work(np.arange(size))])
+    return on_all_cores(lambda at: work(np.arange(at, min(at + block, size))), range(0, size, block))
+
+
+def in_slices(score: Callable[[Ids, Ids], Array], a: Ids, b: Ids, smallest: int = 4096) -> Array:
+    """`score(a, b)`, for a function that treats each pair on its own."""
+    block = max(smallest, len(a) // (16 * CORES))
+    return np.concatenate(list(in_blocks(lambda pairs: score(a[pairs], b[pairs]), len(a), block)))
+
+
+def in_tiles(score: Callable[[Array, Ids, Ids], Array], a: Array, b: Array, tile: int = 512) -> Array:
+    """`score(sides, i, j)`, for a function that first prepares each side. i and j are places in `sides`.
+
+    A call gets about `2 * tile` sides at most, in order, and all the pairs among them.
+
+    >>> in_tiles(lambda sides, i, j: sides[i] + sides[j], np.r_[0, 8, 1], np.r_[1, 9, 0], 1).tolist()
+    [1, 17, 1]
+    """
+    sides, a, b = renumbered(a, b)
+    if len(sides) <= tile:
+        return score(sides, a, b)
+    tiles = np.minimum(a, b).astype(np.int64) // tile << 32 | np.maximum(a, b) // tile
+    order = np.argsort(tiles, kind="stable")
+    firsts = np.flatnonzero(np.diff(tiles[order], prepend=-1))
+    # Tiles with few pairs share a call.
+    groups = np.split(order, firsts[np.diff(firsts // tile, prepend=0) > 0])
+
+    def score_group(pairs: Array) -> Array:
+        used, i, j = renumbered(a[pairs], b[pairs])
+        return score(sides[used], i, j)
+
+    return np.concatenate(list(on_all_cores(score_group, groups)))[np.argsort(order)]
+
+
+def renumbered(a: Array, b: Array) -> tuple[Array, Ids, Ids]:
+    """The distinct sides of some pairs, and the pairs as places among them."""
+    sides = np.unique(np.concatenate([a, b]))
+    return sides, sides.searchsorted(a).astype(np.int32), sides.searchsorted(b).astype(np.int32)
