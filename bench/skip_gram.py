@@ -10,9 +10,9 @@ from gensim.models import Word2Vec
 from relatedness.core.arrays import store
 from relatedness.core.arrays.kernels import CORES, Array, Scores
 from relatedness.core.embeddings.vocabulary import written_words
-from relatedness.core.ingest.prose import Prose
 from relatedness.core.ingest.scan import ScannedPart, scan_part
 from relatedness.core.text.language import content_lemmas, lemma
+from relatedness.core.text.prose import Prose
 
 
 class SkipGram:

@@ -1,14 +1,14 @@
 """Named tuples of arrays, saved as .npy files and mapped back into memory."""
 
 import mmap
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array
+from relatedness.core.arrays.kernels import Array, Bytes
 
 Part = TypeVar("Part", bound=tuple[Any, ...])
 SMALLEST_MAP = 1 << 18
@@ -25,6 +25,17 @@ def save(folder: Path, name: str, part: tuple[Any, ...] | Array) -> None:
     with (folder / f"{name}.npy").open("wb") as file:
         np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(array))
         file.write(array.reshape(-1).view(np.uint8).data)
+
+
+def save_pieces(folder: Path, name: str, pieces: Iterable[Bytes]) -> None:
+    """Write one array of bytes that need not fit into memory."""
+    header = np.lib.format.header_data_from_array_1_0(np.empty(0, np.uint8))
+    with (folder / f"{name}.npy").open("wb") as file:
+        # The header is padded, so that it has room for the final length.
+        np.lib.format.write_array_header_1_0(file, header)
+        length = sum(file.write(piece.data) for piece in pieces)
+        file.seek(0)
+        np.lib.format.write_array_header_1_0(file, header | {"shape": (length,)})
 
 
 def load(folder: Path, name: str, kind: type[Part]) -> Part:

@@ -12,9 +12,9 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.lemmas import join_forms
 from relatedness.core.embeddings.vocabulary import Inflections, Spellings
-from relatedness.core.ingest.prose import Prose
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.progress import Report
+from relatedness.core.text.prose import Prose
 
 # For each chunk of the dump, yields the number of each text, or -1, and the texts. An article's number is
 # its term. Lists and disambiguation pages follow the articles.

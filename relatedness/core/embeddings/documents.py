@@ -12,9 +12,9 @@ from relatedness.core.embeddings.categories import specificities
 from relatedness.core.embeddings.corpus import Corpus, ProseSource
 from relatedness.core.embeddings.svd import randomised_svd, vectors_in_blocks
 from relatedness.core.embeddings.vocabulary import Vocabulary
-from relatedness.core.ingest.prose import Prose
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.progress import Report
+from relatedness.core.text.prose import Prose
 from relatedness.core.text.tokens import split_words
 
 MOST_POSTINGS = 1_000

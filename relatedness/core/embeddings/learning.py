@@ -13,16 +13,14 @@ from relatedness.core.embeddings.nearest import BinaryCodes
 from relatedness.core.embeddings.passage_cutting import find_passages
 from relatedness.core.embeddings.ppmi import context_vectors
 from relatedness.core.embeddings.vocabulary import Embeddings
-from relatedness.core.ingest.prose import Prose
-from relatedness.core.ingest.scan import ScannedPart
 from relatedness.core.storage.components import Component, NoParameters, Work
+from relatedness.core.text.prose import Prose
 
 
 def _learn_words(work: Work) -> None:
     def prose() -> Iterator[tuple[Ids, Prose]]:
-        for part in map(ScannedPart.read, work.scanned):
-            for segment in part.segments:
-                yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
+        for segment in work.scanned:
+            yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
 
     index, report = work.index, work.report
     corpus = read_corpus(index, prose, report)

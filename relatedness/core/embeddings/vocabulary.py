@@ -12,7 +12,8 @@ from relatedness.core.arrays.strings import Strings
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.storage.index import Index
 from relatedness.core.text.alphabet import Alphabet
-from relatedness.core.text.language import composed, lemma, tokens
+from relatedness.core.text.language import composed, lemma
+from relatedness.core.text.tokens import tokens
 
 SHORTEST_STEM = 4
 SIGNS_AFTER_NAME = re.compile(r"(?<!\d)[+#]{1,2}(?![\w+#])")

@@ -15,6 +15,7 @@ from relatedness.core.embeddings.learning import NAME_WORDS, WORDS
 from relatedness.core.errors import Refusal
 from relatedness.core.graph.building import GRAPH, RECORD
 from relatedness.core.graph.record import REDIRECT
+from relatedness.core.ingest.openings import TEXT
 from relatedness.core.ingest.resolution.names import gather_names
 from relatedness.core.ingest.resolution.pages import Resolved, read_all_titles
 from relatedness.core.ingest.resolution.terms import (
@@ -36,6 +37,7 @@ __all__ = ["COMPONENTS", "build", "check_space", "complete", "resolve", "scan_pa
 # In the order in which they are built, after the record.
 COMPONENTS: tuple[Component, ...] = (
     GRAPH,
+    TEXT,
     WORDS,
     NAME_WORDS,
     CALIBRATION,
@@ -109,7 +111,8 @@ def complete(
     folder: Path, manifest: Manifest, choices: Choices, scanned: Sequence[Path] = (), report: Report = silent
 ) -> Manifest:
     """Build the components that are due. Without the scanned parts, only those that need no dump."""
-    return components.run(COMPONENTS, folder, manifest, choices, scanned, report)
+    segments = [segment for part in scanned for segment in ScannedPart.read(part).segments]
+    return components.run(COMPONENTS, folder, manifest, choices, segments, report)
 
 
 def nothing_more(manifest: Manifest) -> Choices:

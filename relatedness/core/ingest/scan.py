@@ -55,8 +55,9 @@ def scan_part(path: Path, scratch: Path, links_only: bool, report: Report = sile
             folder.mkdir()
             store.save(folder, "pages", segment.pages)
             store.save(folder, "links", segment.links)
-            if segment.prose is not None:
+            if segment.prose and segment.readable:
                 store.save(folder, "prose", segment.prose)
+                store.save(folder, "readable", segment.readable)
             return segment.last_edit, segment.text_bytes
 
         size, count, last_edit, text_bytes = path.stat().st_size, 0, "", 0

@@ -8,11 +8,15 @@ from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Bytes, Ids, Keys, Mask
 from relatedness.core.arrays.strings import Strings, hash_spans
 from relatedness.core.ingest.hidden import without_hidden
-from relatedness.core.ingest.prose import Prose, read_prose
+from relatedness.core.ingest.paragraphs import readable
+from relatedness.core.ingest.plain_text import plain_text
 from relatedness.core.ingest.site import CATEGORY, ELSEWHERE, MAIN, TEMPLATE, Site
-from relatedness.core.ingest.titles import Titles, decoded, read_titles
+from relatedness.core.ingest.titles import Titles, read_titles
 from relatedness.core.ingest.wikitext import WrittenLinks, find_calls, find_links, start_as_redirects
 from relatedness.core.ingest.xml_parser import ExportedPages, read_pages
+from relatedness.core.text.articles import ArticleTexts
+from relatedness.core.text.prose import Prose, read_prose
+from relatedness.core.text.titles import decoded
 
 # Behaviour switches are recorded as calls of these keys, since templates pass both on alike.
 DISAMBIG, HIDDENCAT = 1, 2
@@ -40,9 +44,10 @@ class Links(NamedTuple):
 class Segment(NamedTuple):
     pages: Pages
     links: Links
-    prose: Prose | None  # one text for each page
     last_edit: str
     text_bytes: int
+    prose: Prose | None = None  # this and the next have one text for each page
+    readable: ArticleTexts | None = None
 
 
 def scan_chunk(chunk: Bytes, site: Site, links_only: bool) -> Segment:
@@ -60,12 +65,11 @@ def scan_chunk(chunk: Bytes, site: Site, links_only: bool) -> Segment:
     is_content = ~is_redirect & (titles.namespaces == MAIN)
     sources = is_content | (~is_redirect & (titles.namespaces == CATEGORY))
     links = _links(written.take(sources[written.pages]), texts, site)
-    prose = None if links_only else read_prose(_only(texts, is_content), site)
-    return Segment(pages, links, prose, exported.last_edit, len(texts.data))
-
-
-def _only(texts: Strings, kept: Mask) -> Strings:
-    return Strings.cut(texts.data, texts.offsets[:-1], np.where(kept, texts.offsets[1:], texts.offsets[:-1]))
+    segment = Segment(pages, links, exported.last_edit, len(texts.data))
+    if links_only:
+        return segment
+    plain = plain_text(texts, is_content, site)
+    return segment._replace(prose=read_prose(plain, site.alphabet), readable=ArticleTexts.of(readable(plain)))
 
 
 def _redirects(

@@ -1,6 +1,6 @@
 """What the head of a dump says about its wiki."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from xml.etree import ElementTree
 
 from relatedness.core.text.alphabet import Alphabet, alphabet
@@ -27,11 +27,11 @@ COMMON_PREFIXES |= {"Template": TEMPLATE, "msg": TEMPLATE, "Category": CATEGORY}
 
 @dataclass(frozen=True)
 class Site:
-    sitename: str
-    language: str
-    base: str  # the address of the main page
-    capitalises: bool
-    prefixes: dict[str, int]  # the namespace that each prefix leads to
+    sitename: str = ""
+    language: str = "en"
+    base: str = ""  # the address of the main page
+    capitalises: bool = True
+    prefixes: dict[str, int] = field(default_factory=COMMON_PREFIXES.copy)  # the namespace of each
 
     @property
     def alphabet(self) -> Alphabet:

@@ -1,26 +1,19 @@
 """Turning what a link says into the title that it means, as MediaWiki does."""
 
-import html
-import re
-from functools import lru_cache
 from typing import NamedTuple
-from urllib.parse import unquote
 
 import numpy as np
 
 from relatedness.core.arrays.bytes import find_byte, literal, stands_at
 from relatedness.core.arrays.hashing import Interner, combined
-from relatedness.core.arrays.kernels import Array, Keys, Mask, Offsets, kernel
+from relatedness.core.arrays.kernels import Array, Keys, Mask, kernel
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest.site import ELSEWHERE, MAIN, Site
 from relatedness.core.ingest.wikitext import NOT_IN_TITLES
-from relatedness.core.text.alphabet import Alphabet
-from relatedness.core.text.language import composed
+from relatedness.core.text.titles import decoded, title_parts
 
 LONGEST_TITLE = 255
-ENTITY = re.compile(r"&#?\w{1,32};")
 HERE, ABOVE = literal("./"), literal("../")
-_unescape = lru_cache(maxsize=4096)(html.unescape)
 
 
 class Titles(NamedTuple):
@@ -37,7 +30,7 @@ class Titles(NamedTuple):
 def read_titles(written: Strings, site: Site, default: int = MAIN, prefixed: Mask | bool = True) -> Titles:
     """The titles of link targets, template calls or pages. Only `prefixed` ones can name a namespace."""
     written = decoded(written, percent_escapes=True)
-    starts, colons, ends = _parts(written)
+    starts, colons, ends = title_parts(written)
     with_colon = np.flatnonzero((colons < ends) & prefixed)
     prefixes = Interner()
     known, _ = prefixes.add(site.alphabet.folded(Strings.of(list(site.prefixes))).hashes())
@@ -53,42 +46,6 @@ def read_titles(written: Strings, site: Site, default: int = MAIN, prefixed: Mas
     names = site.alphabet.titled(Strings.cut(written.data, starts, ends))
     namespaces[~_valid(names) | names.contains("\ufffd")] = ELSEWHERE
     return Titles(names, namespaces, combined(names.hashes(), namespaces))
-
-
-def article_titles(written: Strings, alphabet: Alphabet) -> Strings:
-    """The titles that links mean, for looking them up among articles."""
-    written = decoded(written, percent_escapes=True)
-    starts, _, ends = _parts(written)
-    return alphabet.titled(Strings.cut(written.data, starts, ends))
-
-
-def decoded(strings: Strings, percent_escapes: bool = False) -> Strings:
-    """With HTML entities replaced. Few strings have any, so Python can do it."""
-    escaped = strings.contains(";") | (percent_escapes and strings.contains("%"))
-    if not escaped.any():
-        return strings
-    texts = strings.take(escaped).texts()
-    if percent_escapes:
-        texts = [unquote(text) for text in texts]
-    texts = [ENTITY.sub(lambda entity: _unescape(entity[0]), text) for text in texts]
-    order = np.arange(strings.size)
-    order[escaped] = strings.size + np.arange(len(texts))
-    return Strings.joined([strings, Strings.of([composed(text) for text in texts])]).take(order)
-
-
-@kernel
-def _parts(written: Strings) -> tuple[Offsets, Offsets, Offsets]:
-    """Where each title starts after a leading colon, has its next colon, and ends before a #fragment."""
-    data, offsets = written
-    size = len(offsets) - 1
-    starts, colons, ends = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
-    for index in range(size):
-        start, end = offsets[index], find_byte(data, ord("#"), offsets[index], offsets[index + 1])
-        while start < end and (data[start] == ord(" ") or data[start] == ord("_")):
-            start += 1
-        start += start < end and data[start] == ord(":")
-        starts[index], colons[index], ends[index] = start, find_byte(data, ord(":"), start, end), end
-    return starts, colons, ends
 
 
 @kernel

@@ -108,7 +108,7 @@ def _field_spans(chunk: Bytes) -> tuple[Array, bool]:
 
 
 @leaf
-def _entity_at(data: Bytes, at: int, end: int) -> tuple[int, int]:
+def entity_at(data: Bytes, at: int, end: int) -> tuple[int, int]:
     """The character that an XML entity stands for, and where it ends. Anything else is a plain `&`."""
     for entity in range(len(ENTITY_BYTES)):
         first, last = ENTITY_OFFSETS[entity], ENTITY_OFFSETS[entity + 1]
@@ -138,7 +138,7 @@ def _unescape(data: Bytes, starts: Offsets, ends: Offsets) -> tuple[Bytes, Offse
             entity = find_byte(data, ord("&"), at, end)
             written, at = copy_bytes(data, at, entity, data, written), entity
             if at < end:
-                character, at = _entity_at(data, at, end)
+                character, at = entity_at(data, at, end)
                 written = write_character(data, written, character)
         offsets[index + 1] = written
     return data[:written], offsets

@@ -15,8 +15,8 @@ from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.lexicon import Lexicon, Senses, find_senses
 from relatedness.core.graph.prefixes import Prefixes, names_spelt
 from relatedness.core.graph.record import TITLE, Names
-from relatedness.core.ingest.titles import article_titles
 from relatedness.core.text.language import composed, lemma
+from relatedness.core.text.titles import article_titles
 
 PINNED = re.compile(r"\[\[([^|]+?)(?:\|.*)?\]\]|https?://[^/\s]+/(?:wiki/|\S*index\.php\b/?)(.+)", re.DOTALL)
 

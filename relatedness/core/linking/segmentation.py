@@ -9,7 +9,8 @@ from relatedness.core import limits
 from relatedness.core.graph.record import LABEL
 from relatedness.core.linking.lookup import Queries
 from relatedness.core.storage.index import Index
-from relatedness.core.text.language import Token, lemma, stop_words, tokens
+from relatedness.core.text.language import lemma, stop_words
+from relatedness.core.text.tokens import Token, tokens
 
 MOST_WORDS = 6
 MOST_CHARACTERS = 10  # in a script without spaces

@@ -32,7 +32,7 @@ class Work(Generic[Parameters]):
     index: Index  # the components so far
     folder: Path
     parameters: Parameters
-    scanned: Sequence[Path]  # the folders of the dump's scanned parts; none after the ingest
+    scanned: Sequence[Path]  # a folder for each scanned chunk of the dump; none after the ingest
     report: Report
 
     def save(self, name: str, part: tuple[Any, ...] | Array) -> None:

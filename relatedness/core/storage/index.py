@@ -17,6 +17,7 @@ from relatedness.core.linking.lookup import Queries, look_up
 from relatedness.core.storage import checksums
 from relatedness.core.storage.checksums import Damaged
 from relatedness.core.storage.manifest import Manifest
+from relatedness.core.text.articles import ArticleTexts
 
 ADDED_BY_UPGRADE = "The wiki {wiki} has no {component} yet; run `wikirel wikis upgrade {wiki}`."
 
@@ -104,6 +105,10 @@ class Index:
     def prefixes(self) -> Prefixes:
         return store.assemble(self.array, "prefixes", Prefixes)
 
+    @cached_property
+    def texts(self) -> ArticleTexts | None:
+        return self.part("text", ArticleTexts)
+
     def _refuse_damaged(self, component: str) -> None:
         if component in self.damage:
             raise Damaged(self.manifest.name, {component: self.damage[component]})
@@ -113,6 +118,10 @@ class Index:
 
     def titles(self, terms: Array) -> list[str]:
         return self.names.texts.take(self.names.offsets[terms]).texts()
+
+    def definition(self, term: int) -> str | None:
+        """One line that says what an article is about."""
+        return self.texts.definition(term) if not self.why_missing("text") and self.texts else None
 
     def look_up(self, texts: Sequence[str], lemmas: bool = True) -> Queries:
         return look_up(

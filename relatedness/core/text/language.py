@@ -1,4 +1,4 @@
-"""Words, lemmas and stop words, in the language of a wiki.
+"""Lemmas and stop words, in the language of a wiki.
 
 simplemma and stopwordsiso are imported on first use: most queries name titles, and need neither.
 """
@@ -6,22 +6,16 @@ simplemma and stopwordsiso are imported on first use: most queries name titles, 
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 import regex
 
 from relatedness.core.config import home
+from relatedness.core.text.tokens import tokens
 
 # Wikimedia's codes that the libraries know by another.
 _ISO_CODES = {"simple": "en", "nb": "no", "zh-classical": "zh", "zh-yue": "zh"}
 _DICTIONARY_CODES = {"no": "nb", "bs": "hbs", "hr": "hbs", "sh": "hbs", "sr": "hbs"}
 
-# These scripts put no space between words, so each character is a token, and titles join them.
-_SPACELESS = r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}ー]"
-_LETTER = rf"[[\p{{L}}\p{{N}}]--{_SPACELESS}]"
-_TOKEN = regex.compile(
-    rf"[{_SPACELESS}&&[\p{{L}}\p{{N}}]]\p{{M}}*|{_LETTER}[{_LETTER}\p{{M}}\u200c\u200d]*", regex.VERSION1
-)
 # Short pieces, because normalising takes quadratic time in a row of combining marks.
 _PIECE = regex.compile(r".{1,500}[^\x00-\x7f]{0,500}", regex.DOTALL)
 _PLAIN_WORD = regex.compile(r"[\p{L}\p{M}\u200c'’-]{1,60}")
@@ -30,21 +24,6 @@ _PLAIN_WORD = regex.compile(r"[\p{L}\p{M}\u200c'’-]{1,60}")
 def composed(text: str) -> str:
     """With accents joined to their letters, as a wiki writes them."""
     return text if text.isascii() else _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
-
-
-class Token(NamedTuple):
-    text: str
-    start: int
-    end: int
-
-
-def tokens(text: str) -> list[Token]:
-    """The runs of letters and digits in a text, with their places.
-
-    >>> [token.text for token in tokens("Zürich's 2 well-known 東京")]
-    ['Zürich', 's', '2', 'well', 'known', '東', '京']
-    """
-    return [Token(found[0], *found.span()) for found in _TOKEN.finditer(text)]
 
 
 @lru_cache(maxsize=1 << 16)
@@ -79,7 +58,7 @@ def content_lemmas(text: str, language: str) -> list[str]:
     ['mouse', 'hide']
     """
     stop = stop_words(language)
-    return [lemma(word, language) for word in _TOKEN.findall(text) if word.lower() not in stop]
+    return [lemma(word.text, language) for word in tokens(text) if word.text.lower() not in stop]
 
 
 def _iso_code(language: str) -> str:

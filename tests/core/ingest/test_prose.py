@@ -1,5 +1,4 @@
-import re
-from itertools import pairwise
+"""What a reader sees of wikitext: as words, and as sentences."""
 
 import numpy as np
 import pytest
@@ -7,22 +6,73 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.ingest import prose
-from relatedness.core.ingest.prose import plain_text, read_prose
+from relatedness.core.ingest.hidden import without_hidden
+from relatedness.core.ingest.paragraphs import readable
+from relatedness.core.ingest.plain_text import plain_text
 from relatedness.core.ingest.site import Site
-from relatedness.core.text.alphabet import alphabet
-from relatedness.core.text.language import tokens
-from relatedness.core.text.tokens import LONGEST_WORD, NAMED, OPENS, PLAIN, split_sentences, split_words
+from relatedness.core.text.tokens import split_words
 
 MARKUP = [
-    *"[[ ]] [ ] {{ }} {| |} | : :// < > / <ref> </ref> <ref/> '' __ & ; http a B é".split(),  # noqa: SIM905
+    *[
+        "[[",
+        "]]",
+        "[",
+        "]",
+        "{{",
+        "}}",
+        "{|",
+        "|}",
+        "|",
+        ":",
+        "://",
+        "<",
+        ">",
+        "/",
+        "<ref>",
+        "</ref>",
+        "<ref/>",
+        "''",
+        "__",
+        "&",
+        ";",
+        "http",
+        "a",
+        "B",
+        "é",
+        "-{",
+        "}-",
+        "(",
+        ")",
+        "（",
+        "）",
+        ".",
+        ",",
+        "*",
+        "=",
+        "'''",
+        "{{convert|",
+        "{{lang|",
+        "{{snd",
+        "to",
+        "&lt;",
+        "&#x1F600;",
+        "[1]",
+        "<br>",
+        "<math>x</math>",
+        "words_enough_to_be_kept.",
+    ],
     " ",
     "\n",
 ]
 
 
+def plain(*wikitexts):
+    everything = np.ones(len(wikitexts), np.bool_)
+    return plain_text(without_hidden(Strings.of(wikitexts), ~everything), everything, Site())
+
+
 def words_of(wikitext):
-    return " ".join(split_words(plain_text(Strings.of([wikitext])))[0].texts())
+    return " ".join(split_words(plain(wikitext))[0].texts())
 
 
 @pytest.mark.parametrize(
@@ -36,7 +86,11 @@ def words_of(wikitext):
         ("a\n{| class=x\n| {{y}} || z\n|}\nb", "a b"),
         ('a<ref name="x">Grove, {{cite}}</ref> b<ref name=x /> c<references/> d', "a b c d"),
         ("<gallery>\nX.png|cat\n</gallery>a<br>b <span style='x'>c</span>", "a b c"),
-        ("see [https://x.example/a the site] or https://x.example/b?c=d now", "see or now"),
+        ("see [https://x.example/a the site] or https://x.example/b?c=d now", "see the site or now"),
+        ("* [https://x.example Official site]", ""),
+        ("[[Alien: Covenant]] [[wikt:odd|odd]] [[:Category:A|pets]]", "Alien Covenant odd pets"),
+        ("{{lang|fr|le chat}} {{Nowrap|a b}} {{lang-el|γάτα|lit=cat}}", "le chat a b γάτα"),
+        ("-{zh-cn:one;zh-tw:two}- -{H|zh-cn:x;zh-tw:y}- -{kept}-", "one kept"),
         ("'''B'''old l'été __NOTOC__ caf&eacute;&nbsp;au", "Bold l été café au"),
         ("== History ==\n* one", "History one"),
         ("1 < 2 and 3 > 2", "1 2 and 3 2"),
@@ -50,63 +104,52 @@ def test_only_what_a_reader_sees_is_kept(wikitext, words):
 
 
 def test_markup_does_not_reach_into_the_next_page():
-    assert plain_text(Strings.of(["a {{b", "c}} d"])).text(1).split() == ["c", "d"]
+    assert split_words(plain("a {{b", "c}} d"))[0].texts() == ["a", "b", "c", "d"]
 
 
-@pytest.mark.parametrize("piece", ["{{", "[[", "<ref>", "<a ", "[http://", "}}", "[[a:"])
+@pytest.mark.parametrize(
+    "piece", ["{{", "[[", "<ref>", "<a ", "[http://", "}}", "[[a:", "{{lang|", "-{", "(\n", "''\n"]
+)
 def test_a_page_of_unclosed_markup_is_read(piece):
     assert words_of(piece * 200_000 + " end").endswith("end")
 
 
-@given(st.lists(st.sampled_from(MARKUP), max_size=30).map("".join))
-def test_stripping_stays_within_its_arrays(wikitext):
-    # As plain Python, every index is checked.
-    text = Strings.of([wikitext]).data
-    compiled, plain = np.zeros_like(text), np.zeros_like(text)
-    length = prose._strip(text, compiled)
-    with pytest.MonkeyPatch.context() as patch:
-        for name in ("_markup_at", "_has_prefix", "_tag_at"):
-            patch.setattr(prose, name, getattr(prose, name).py_func)
-        assert prose._strip.py_func(text, plain) == length
-    assert np.array_equal(compiled[:length], plain[:length])
-
-
-@given(
-    st.lists(st.text(st.characters(max_codepoint=0xFFFF, codec="utf-8") | st.sampled_from("a é\u0301東ก่")))
+@pytest.mark.parametrize(
+    ("wikitext", "text"),
+    [
+        ("A cello<ref>Grove</ref>, or ''cello''.{{fact}} It is big.[1]", "A cello, or cello. It is big."),
+        (
+            "== History ==\nIt is very old.\n=== Later ===\nIt is still old.",
+            "It is very old.\nIt is still old.",
+        ),
+        ("A line that is\nwrapped by hand.", "A line that is wrapped by hand."),
+        ("'''History'''\nThe town is old.", "The town is old."),
+        ("A view of the Andes.\n\nThe '''Andes''' are high.", "The Andes are high."),
+        (":''For the band, see X.''\n''See also the film.''\nA cat is a pet.", "A cat is a pet."),
+        ("''Alien'' is a film, like ''Dune''.", "Alien is a film, like Dune."),
+        ("<div style='float:right'>A cat asleep.</div>A cat is a pet.", "A cat is a pet."),
+        ("[[File:A.png|thumb|A [[cat]] asleep.]]A cat is a pet.", "A cat is a pet."),
+        ("Kant ({{IPA|k}}; 1724{{snd}}1804) wrote.", "Kant (1724 – 1804) wrote."),
+        ("Paris ({{IPA|p}}) is a city.", "Paris is a city."),
+        ("It is {{convert|5|to|7|km|mi|abbr=on}} long.", "It is 5 to 7 km long."),
+        ("The area is <math>r^2</math> in all.", "The area is … in all."),
+        ("H<sub>2</sub>O has 10<sup>6</sup>&nbsp;uses &amp; more.", "H2O has 10^6 uses & more."),
+        ("{{Infobox\n| name = A name that is never closed.", ""),
+        (
+            "It has parts.\n* Viola\n* The bow is made from the hair of horses.",
+            "It has parts.\nThe bow is made from the hair of horses.",
+        ),
+        ("It has books.\n* Grove, G. The cello and its makers. London, 1900.", "It has books."),
+    ],
 )
-def test_words_are_split_as_queries_are(texts):
-    words, offsets = split_words(Strings.of(texts))
-    expected = [[t.text for t in tokens(text) if len(t.text.encode()) <= LONGEST_WORD] for text in texts]
-    assert [words.between(*bounds).texts() for bounds in pairwise(offsets)] == expected
+def test_text_is_kept_as_sentences(wikitext, text):
+    assert readable(plain(wikitext)).text(0) == text
 
 
-@given(st.binary())
-def test_any_bytes_give_valid_words(data):
-    texts = Strings(np.frombuffer(bytearray(data), np.uint8), np.array([0, len(data)]))
-    assert "\ufffd" not in "".join(split_words(plain_text(texts))[0].texts())
-
-
-def test_a_word_has_one_number_in_any_case():
-    read = read_prose(Strings.of(["Cat dog", "", "CAT"]), Site("", "en", "", True, {}))
-    assert read.forms.texts() == ["Cat", "dog"]
-    assert (read.words.tolist(), read.offsets.tolist()) == ([0, 1, 0], [0, 2, 2, 3])
-
-
-def test_a_word_opens_a_sentence_or_has_a_capital_within_one():
-    texts = ["Ask Rose, or Émile. A rose! costs 1.50\n* Pay", "", "Then Αθήνα"]
-    stands = read_prose(Strings.of(texts), Site("", "en", "", True, {})).stands
-    assert "".join("-.N"[stand] for stand in stands) == ".N-N.-.--..N"
-
-
-@given(st.lists(st.text("aBéΩ1 .!?,\n", max_size=30), max_size=4))
-def test_words_stand_as_in_plain_python(texts):
-    expected = [
-        OPENS
-        if not word.start() or re.search("[.!?] |\n", word[1])
-        else NAMED
-        if word[2][0].isupper()
-        else PLAIN
-        for text in texts
-        for word in re.finditer(r"(\W*)(\w+)", text)
-    ]
-    assert split_sentences(Strings.of(texts), alphabet())[2].tolist() == expected
+@given(st.lists(st.lists(st.sampled_from(MARKUP), max_size=40).map("".join), max_size=3))
+def test_each_page_gives_clean_text_of_its_own(wikitexts):
+    stripped = plain(*wikitexts)
+    assert (stripped.lengths() <= Strings.of(wikitexts).lengths()).all()
+    texts = readable(stripped).texts()
+    assert texts == [readable(plain(wikitext)).text(0) for wikitext in wikitexts]
+    assert not set("".join(texts)) & set("\x01\x02\x0c\x7f\ufffd{}|")

@@ -135,6 +135,15 @@ def test_redirects_of_old_schemas_are_known_by_their_keyword():
 def test_these_properties_hold_with_bounds_checks_on(tmp_path):
     # An empty cache, because numba would otherwise load the kernels that it compiled without checks.
     checked = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path)}
-    command = [sys.executable, "-m", "pytest", "-q", __file__, "-k", "not bounds_checks"]
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        __file__,
+        __file__.replace("_scanner.", "_prose."),
+        "-k",
+        "not bounds_checks",
+    ]
     result = subprocess.run(command, env=checked, capture_output=True, text=True)
     assert result.returncode == 0, result.stdout

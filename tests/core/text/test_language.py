@@ -1,6 +1,6 @@
 import pytest
 
-from relatedness.core.text.language import lemma, stop_words, tokens
+from relatedness.core.text.language import lemma, stop_words
 
 
 @pytest.mark.parametrize("word", ["", "1990s", "\0", "😀", "\ud800", "s" * 1000])
@@ -16,9 +16,3 @@ def test_wiki_codes_find_their_stop_words(code, word):
 @pytest.mark.parametrize("code", ["", "fur", "../en"])
 def test_an_unknown_language_has_no_lemmas_or_stop_words(code):
     assert (lemma("Cats", code), stop_words(code)) == ("cats", frozenset())
-
-
-def test_tokens_keep_their_marks_and_places():
-    text = "😀 हिन्दी, cafe\u0301_x 猫"
-    assert [token.text for token in tokens(text)] == ["हिन्दी", "cafe\u0301", "x", "猫"]
-    assert all(text[token.start : token.end] == token.text for token in tokens(text))
