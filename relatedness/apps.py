@@ -4,3 +4,16 @@ from django.apps import AppConfig
 class RelatednessConfig(AppConfig):
     name = "relatedness"
     verbose_name = "wikirel"
+
+    def ready(self) -> None:
+        from relatedness.jobs import benchmark, delete, ingest, kind, papers, repair, sample, upgrade
+
+        kind.KINDS.update(
+            benchmark=benchmark.KIND,
+            delete=delete.KIND,
+            ingest=ingest.KIND,
+            papers=papers.KIND,
+            repair=repair.KIND,
+            sample=sample.KIND,
+            upgrade=upgrade.KIND,
+        )

@@ -3,10 +3,11 @@
 import logging
 from typing import Any
 
-from celery import bootsteps, current_app, shared_task
+from celery import bootsteps, current_app, shared_task, signals
 from django.db import connection
 
-from relatedness.jobs import broker, recovery, steps
+from relatedness.core.storage import library
+from relatedness.jobs import broker, recovery, repair, steps
 
 SECONDS_BETWEEN_CHECKS = 1
 
@@ -17,6 +18,16 @@ log = logging.getLogger(__name__)
 @shared_task(name=broker.RUN_STEP, acks_late=False, ignore_result=False)
 def run_step(job_id: int, number: int) -> None:
     steps.run_step(job_id, number)
+
+
+@shared_task(name=broker.CHECK_WIKIS, ignore_result=True)
+def check_wikis() -> None:
+    repair.submit_where_needed()
+
+
+@signals.worker_process_init.connect
+def release_deleted_wikis(**_: Any) -> None:
+    library.keep_releasing()
 
 
 def recover() -> None:

@@ -1,6 +1,7 @@
 """The web application, with everything loaded that the first request would otherwise wait for."""
 
 import gc
+import os
 import sys
 
 from django.conf import settings
@@ -9,6 +10,7 @@ from django.urls import reverse
 from gunicorn.http import message
 
 from relatedness.core import limits
+from relatedness.core.storage import library
 from relatedness.warmup import warm_up
 from wikirel_site.services import set_up_django
 
@@ -23,4 +25,6 @@ set_up_django()
 application = get_wsgi_application()
 reverse("healthz")  # Imports every view.
 warm_up()
+library.keep_releasing()
+os.register_at_fork(after_in_child=library.keep_releasing)
 gc.freeze()  # So that no request pauses while all of that is searched for garbage.

@@ -13,6 +13,7 @@ from relatedness import jobs
 from relatedness.admin.base import ReadOnlyAdmin
 from relatedness.admin.forms import IngestForm
 from relatedness.core.errors import Refusal
+from relatedness.core.storage import library
 from relatedness.jobs import delete, repair
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build
@@ -86,7 +87,7 @@ class WikiAdmin(ReadOnlyAdmin):
 
     @admin.display(boolean=True)
     def arrays_intact(self, build: Build) -> bool:
-        return not repair.is_damaged(build)
+        return not library.problem(build.name)
 
 
 def _link_to(model: str, build: Build, count: int) -> str:

@@ -6,12 +6,14 @@ from typing import Annotated, Any
 from django.http import HttpRequest
 from ninja import Field, Query, Router, Schema
 
-import relatedness
 from relatedness import schemas
 from relatedness.api.common import Measures, WikiName, responses
 from relatedness.core import limits
+from relatedness.core.errors import Refusal
 from relatedness.core.results import Comparison, Sense
 from relatedness.core.storage import library
+from relatedness.core.storage.manifest import Manifest
+from relatedness.core.wiki import open_wiki
 from relatedness.throttle import CELLS_A_PAIR, charge
 
 CHEAP_RELATED_TERMS = 100
@@ -34,6 +36,8 @@ class LoadedWiki(Schema):
     links: int
     measures: list[str]
     text_measures: list[str]
+    components: dict[str, dict[str, Any]] = Field(description="Each with its parameters.")
+    damage: str | None = Field(description="What is wrong with its files, if anything.")
 
 
 class PairsQuery(Schema):
@@ -65,10 +69,16 @@ class TopicsQuery(Schema):
 @router.get("/wikis", response=responses(list[LoadedWiki]))
 def wikis(request: HttpRequest) -> list[dict[str, Any]]:
     """The loaded wikis, largest first, with the measures that each offers."""
-    return [
-        vars(wiki.manifest) | {"measures": list(wiki.measures), "text_measures": list(wiki.text_measures)}
-        for wiki in map(relatedness.open, library.names())
-    ]
+    return [_described(manifest) for manifest in library.manifests()]
+
+
+def _described(manifest: Manifest) -> dict[str, Any]:
+    listed = manifest.summary() | {"damage": library.problem(manifest.name)}
+    try:
+        wiki = open_wiki(manifest.name)
+    except Refusal:
+        return listed | {"measures": [], "text_measures": []}
+    return listed | {"measures": list(wiki.measures), "text_measures": list(wiki.text_measures)}
 
 
 @router.get("/compare", response=responses(Compared))
@@ -76,21 +86,21 @@ def compare(
     request: HttpRequest, a: Term, b: Term, wiki: WikiName = None, measure: list[str] = REPEATED
 ) -> dict[str, Any]:
     """How related two terms are, from 0 to 1, with the senses used. An unknown term gives null."""
-    return relatedness.open(wiki).compare(a, b, measure).as_json()
+    return open_wiki(wiki).compare(a, b, measure).as_json()
 
 
 @router.post("/batch", response=responses(list[schemas.ScoredPair]))
 def batch(request: HttpRequest, query: PairsQuery) -> list[schemas.ScoredPair]:
     """Scores for many pairs, in their order."""
     charge(request, pairs=len(query.pairs) * max(len(query.measures), 1))
-    return schemas.batch(relatedness.open(query.wiki), query.pairs, query.measures)
+    return schemas.batch(open_wiki(query.wiki), query.pairs, query.measures)
 
 
 @router.post("/matrix", response=responses(schemas.Matrix))
 def matrix(request: HttpRequest, query: MatrixQuery) -> schemas.Matrix:
     """The score of every term with every other. A directed measure goes from row to column."""
     charge(request, pairs=len(query.terms) ** 2 // CELLS_A_PAIR)
-    return schemas.matrix(relatedness.open(query.wiki), query.terms, query.measure)
+    return schemas.matrix(open_wiki(query.wiki), query.terms, query.measure)
 
 
 @router.get("/related", response=responses(list[schemas.RelatedTerm]))
@@ -100,7 +110,7 @@ def related(
     """The articles most related to a term, ranked by the first measure."""
     if (pairs := top * max(len(measure), 1)) > CHEAP_RELATED_TERMS:
         charge(request, pairs=pairs)
-    return schemas.related(relatedness.open(wiki), term, measure, top)
+    return schemas.related(open_wiki(wiki), term, measure, top)
 
 
 @router.get("/paths", response=responses(schemas.ShortestPaths))
@@ -108,24 +118,24 @@ def paths(
     request: HttpRequest, a: Term, b: Term, wiki: WikiName = None, limit: int = 1
 ) -> schemas.ShortestPaths:
     """A shortest chain of links in each direction, or null. `details` holds up to `limit` of them."""
-    return schemas.paths(relatedness.open(wiki), a, b, limit)
+    return schemas.paths(open_wiki(wiki), a, b, limit)
 
 
 @router.get("/senses", response=responses(list[Sense]))
 def senses(request: HttpRequest, term: Term, wiki: WikiName = None) -> list[Sense]:
     """What a word or phrase may mean, likeliest first."""
-    return relatedness.open(wiki).senses(term)
+    return open_wiki(wiki).senses(term)
 
 
 @router.post("/texts", response=responses(schemas.TextScores))
 def texts(request: HttpRequest, query: TextsQuery) -> schemas.TextScores:
     """How related two texts are, from 0 to 1."""
     charge(request, characters=(len(query.a) + len(query.b)) * max(len(query.measures), 1))
-    return schemas.texts(relatedness.open(query.wiki), query.a, query.b, query.measures)
+    return schemas.texts(open_wiki(query.wiki), query.a, query.b, query.measures)
 
 
 @router.post("/topics", response=responses(list[schemas.TextTopic]))
 def topics(request: HttpRequest, query: TopicsQuery) -> list[schemas.TextTopic]:
     """The articles that a text is about, each disambiguated by the others."""
     charge(request, characters=len(query.text))
-    return schemas.topics(relatedness.open(query.wiki), query.text)
+    return schemas.topics(open_wiki(query.wiki), query.text)

@@ -19,6 +19,7 @@ from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, Scored, distinct, why_unavailable
 from relatedness.core.measures.related import most_related
 from relatedness.core.results import Comparison, Description, Paths, Related, Sense, SomeTerms, Term
+from relatedness.core.storage import library
 from relatedness.core.storage.index import Index
 
 
@@ -158,6 +159,11 @@ class Wiki:
         return NotFound(
             f"“{text}” is not in this wiki" + (f"; try {' or '.join(titles)}." if titles else ".")
         )
+
+
+def open_wiki(name: str | None = None) -> Wiki:
+    """The named wiki in the data folder, or else the largest. Unlike `relatedness.open`, it takes no path."""
+    return Wiki(library.open_index(name))
 
 
 def _listed(pairs: Iterable[Sequence[str]]) -> list[Sequence[str]]:

@@ -11,7 +11,6 @@ from django.db.models.functions import Now
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-import relatedness
 from relatedness import jobs
 from relatedness.catalogue import load_bundled
 from relatedness.core import limits
@@ -24,6 +23,7 @@ from relatedness.core.evaluation.results import Scoring
 from relatedness.core.measures import default_measure
 from relatedness.core.storage import library
 from relatedness.core.storage.progress import Report
+from relatedness.core.wiki import open_wiki
 from relatedness.jobs import builds
 from relatedness.models.datasets import Dataset
 from relatedness.models.jobs import Job
@@ -115,9 +115,7 @@ def start(
 @transaction.atomic
 def submit_public(wiki: str) -> Job:
     """Every measure that the wiki offers, on the bundled datasets, for all to see."""
-    return jobs.submit(
-        draft(None, load_bundled(), [wiki], list(relatedness.open(wiki).measures), public=True)
-    )
+    return jobs.submit(draft(None, load_bundled(), [wiki], list(open_wiki(wiki).measures), public=True))
 
 
 def repeat(run: Run, owner: User) -> Job:

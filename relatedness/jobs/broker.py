@@ -7,10 +7,11 @@ from django.db.models.functions import Now
 from kombu import Connection
 
 from relatedness.jobs import locks
-from relatedness.jobs.kind import kind_of
+from relatedness.jobs.kind import INGESTION, kind_of
 from relatedness.models.jobs import Job
 
 RUN_STEP = "relatedness.run_step"
+CHECK_WIKIS = "relatedness.check_wikis"
 
 log = logging.getLogger(__name__)
 
@@ -39,6 +40,11 @@ def send(job: Job) -> None:
                 current_app.backend.result_consumer.cancel_for(step.id)
     except Exception as error:  # Celery, kombu and redis each have their own way to say "unreachable".
         log.warning("Job %s waits until Redis is back: %s", job.pk, error)
+
+
+def send_check() -> None:
+    """Have a worker verify the wikis' files. It is no job, so that it keeps nobody from changing a wiki."""
+    current_app.send_task(CHECK_WIKIS, queue=INGESTION, ignore_result=True)
 
 
 def is_empty(queue: str) -> bool:

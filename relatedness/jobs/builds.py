@@ -2,10 +2,9 @@
 
 from typing import Any
 
-import relatedness
 from relatedness.core.errors import Refusal
 from relatedness.core.storage.manifest import Manifest
-from relatedness.core.wiki import Wiki
+from relatedness.core.wiki import Wiki, open_wiki
 
 RECORDED = ("name", "build", "sitename", "checksum", "dump_date", "built", "articles", "links_only")
 
@@ -15,7 +14,7 @@ def recorded(manifest: Manifest) -> dict[str, Any]:
 
 
 def open_recorded(record: dict[str, Any]) -> Wiki:
-    wiki = relatedness.open(record["name"])
+    wiki = open_wiki(record["name"])
     if wiki.manifest.build != record["build"]:
         raise Refusal(f"{wiki.name} was ingested again after this job began; start a new one.")
     return wiki

@@ -1,6 +1,5 @@
 """What a kind of job has to say about itself."""
 
-from importlib import import_module
 from typing import Any, Protocol
 
 from relatedness.core.storage.progress import Report
@@ -12,7 +11,7 @@ BENCHMARKS = "benchmarks"
 
 
 class JobKind(Protocol):
-    """The module relatedness.jobs.NAME holds one of these as KIND.
+    """Each is listed in `KINDS`, under the name that its jobs have as their `kind`.
 
     A step that was interrupted runs again from its start, so it must not mind what it left behind. Parts and
     results are JSON. Reports are written to the database, so make none inside a transaction.
@@ -36,6 +35,9 @@ class JobKind(Protocol):
         return None
 
 
+# Filled by apps.py, so that what runs jobs does not depend on the kinds, which start jobs themselves.
+KINDS: dict[str, JobKind] = {}
+
+
 def kind_of(job: Job) -> JobKind:
-    kind: JobKind = import_module(f"relatedness.jobs.{job.kind}").KIND
-    return kind
+    return KINDS[job.kind]

@@ -18,6 +18,10 @@ class BuildQuerySet(models.QuerySet["Build"]):
     def published(self) -> BuildQuerySet:
         return self.filter(is_published=True)
 
+    def of_same_ingest(self, manifest: Manifest) -> BuildQuerySet:
+        """A repair or an upgrade makes a new build, which keeps the rows."""
+        return self.published().filter(name=manifest.name, manifest__built=manifest.built)
+
     def mark_published(self, manifest: Manifest) -> None:
         self.update(is_published=True, key=manifest.build, manifest=dataclasses.asdict(manifest))
 

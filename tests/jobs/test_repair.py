@@ -7,7 +7,7 @@ from relatedness import jobs
 from relatedness.core.storage import library
 from relatedness.jobs import repair, startup
 from relatedness.models.jobs import Job, State
-from tests.ingests import NAME, arrays, ended, leftovers
+from tests.ingests import NAME, arrays, ended, leftovers, until
 
 
 def folder():
@@ -24,7 +24,7 @@ def test_a_start_notices_lost_arrays_and_the_words_survive(workers, draft):
     cut = folder() / "record/record.links.ids.npy"
     cut.write_bytes(cut.read_bytes()[:-8])
     startup.on_start()
-    assert ended(Job.objects.get(kind="repair")).state == State.DONE
+    assert ended(until(Job.objects.filter(kind="repair").first)).state == State.DONE
     assert (library.manifest_of(NAME), arrays()) == (manifest, before)
     assert not leftovers()
 

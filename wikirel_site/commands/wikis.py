@@ -1,15 +1,23 @@
 import sys
+from collections.abc import Callable, Iterable
+from typing import TypeVar
 
 import click
 
+from relatedness.core.errors import Refusal
 from wikirel_site.commands.common import json_option, print_either, print_json, print_table, wiki_option
+
+Outcome = TypeVar("Outcome")
+NO_WIKI = "No wiki is loaded. Try: wikirel ingest simplewiki"
+
+names_argument = click.argument("names", metavar="[NAME]...", nargs=-1)
 
 
 @click.group(invoke_without_command=True)
 @json_option
 @click.pass_context
 def wikis(context: click.Context, as_json: bool) -> None:
-    """List, delete or repair the loaded wikis.
+    """List, check, change or move the loaded wikis.
 
     \b
     Example:
@@ -31,10 +39,11 @@ def list_wikis(as_json: bool) -> None:
     from relatedness.core.storage import library
 
     loaded = library.manifests()
+    problems = {wiki.name: library.problem(wiki.name) for wiki in loaded}
     if as_json:
-        print_json([wiki.summary() for wiki in loaded])
+        print_json([wiki.summary() | {"damage": problems[wiki.name]} for wiki in loaded])
     elif not loaded:
-        click.echo("No wiki is loaded. Try: wikirel ingest simplewiki")
+        click.echo(NO_WIKI)
     else:
         rows = [
             (
@@ -48,6 +57,8 @@ def list_wikis(as_json: bool) -> None:
             for w in loaded
         ]
         print_table(["name", "language", "articles", "links", "words", "dump date"], rows)
+        for problem in filter(None, problems.values()):
+            click.echo(problem)
 
 
 @wikis.command()
@@ -75,10 +86,34 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
 
 
 @wikis.command()
-@click.argument("names", metavar="[NAME]...", nargs=-1)
+@names_argument
+@json_option
+def verify(names: tuple[str, ...], as_json: bool) -> None:
+    """Check every file of the named wikis, or else of all, against its checksum.
+
+    \b
+    Example:
+      wikirel wikis verify
+    """
+    from relatedness.core.storage import library
+    from wikirel_site.commands.progress import progress_bar
+
+    with progress_bar() as report:
+
+        def check(name: str) -> str:
+            manifest = library.manifest_of(name)
+            library.require_whole(manifest, report)
+            return f"The {len(manifest.files)} files of {name} are whole."
+
+        done = _for_each(names or library.names(), check)
+    print_either(as_json, {"verified": list(done)}, "\n".join(done.values()) or NO_WIKI)
+
+
+@wikis.command()
+@names_argument
 @json_option
 def repair(names: tuple[str, ...], as_json: bool) -> None:
-    """Rebuild arrays from PostgreSQL: those of the named wikis, or else of all that have lost some.
+    """Check the named wikis, or else all, and build their damaged files again.
 
     \b
     Example:
@@ -91,9 +126,49 @@ def repair(names: tuple[str, ...], as_json: bool) -> None:
         from relatedness import jobs
         from relatedness.jobs.repair import damaged, draft
 
-        done = {name: jobs.run_here(draft(name), report).result["summary"] for name in names or damaged()}
-    summary = "\n".join(done.values()) or "No wiki that PostgreSQL has a record of needs repair."
+        done = _for_each(names or damaged(report), lambda name: jobs.run_here(draft(name), report).result)
+    summary = "\n".join(result["summary"] for result in done.values()) or "No wiki needs repair."
     print_either(as_json, {"repaired": list(done)}, summary)
+
+
+@wikis.command()
+@names_argument
+@click.option("--encoder", metavar="NAME_OR_FOLDER", help="A sentence encoder to add, or to change to.")
+@json_option
+def upgrade(names: tuple[str, ...], encoder: str | None, as_json: bool) -> None:
+    """Add the components that need no dump to the named wikis, or else to all.
+
+    \b
+    Example:
+      wikirel wikis upgrade
+    """
+    from wikirel_site.commands.progress import progress_bar
+    from wikirel_site.services import database
+
+    choices = {"encoder": {"model": encoder}} if encoder else {}
+    with database(), progress_bar() as report:
+        from relatedness import jobs
+        from relatedness.core.storage import library
+        from relatedness.jobs.upgrade import draft
+
+        done = _for_each(
+            names or library.names(), lambda name: jobs.run_here(draft(name, choices=choices), report).result
+        )
+    added = {name: result["added"] for name, result in done.items()}
+    print_either(as_json, {"added": added}, "\n".join(each["summary"] for each in done.values()) or NO_WIKI)
+
+
+def _for_each(names: Iterable[str], work: Callable[[str], Outcome]) -> dict[str, Outcome]:
+    """A wiki that is refused does not stop the work on the others."""
+    done, refusals = {}, []
+    for name in names:
+        try:
+            done[name] = work(name)
+        except Refusal as refusal:
+            refusals.append(str(refusal))
+    if refusals:
+        raise Refusal(" ".join(refusals))
+    return done
 
 
 @click.group()

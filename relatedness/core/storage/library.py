@@ -1,9 +1,13 @@
 """The wikis in the data folder. Renaming a wiki's manifest into place is the only commit point."""
 
 import dataclasses
+import gc
 import json
 import re
 import shutil
+import threading
+import time
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
@@ -11,7 +15,7 @@ from pathlib import Path
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.storage import checksums
-from relatedness.core.storage.checksums import Damage
+from relatedness.core.storage.checksums import Damage, Damaged
 from relatedness.core.storage.files import flush, locked, write_atomically
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import FORMAT, Manifest
@@ -19,6 +23,8 @@ from relatedness.core.storage.progress import Report, silent
 
 MANIFEST = "manifest.json"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
+BUILD = re.compile(r"\d{8}-\d{6}-[\w-]+|repair-\d+")
+SECONDS_BETWEEN_RELEASES = 1
 
 _open: dict[Path, tuple[Index, list]] = {}  # each with the stamps that its files had
 
@@ -42,51 +48,105 @@ def build_folder(name: str, build: str) -> Path:
     return wiki_folder(name) / build
 
 
+def builds_in(wiki: Path) -> list[Path]:
+    """The folders that wikirel made there, published or not. Nothing else is ever deleted."""
+    folders = (folder for folder in wiki.glob("*/") if folder.is_dir())
+    return [each for each in folders if BUILD.fullmatch(each.name) or (each / checksums.FOUND).exists()]
+
+
 def names() -> list[str]:
     return [manifest.name for manifest in manifests()]
 
 
-def manifests() -> list[Manifest]:
-    """Of every loaded wiki, largest first. One whose manifest is unreadable does not hide the others."""
+def manifests(data_folder: Path | None = None) -> list[Manifest]:
+    """Of every loaded wiki, largest first. One whose manifest cannot be read has a stand-in."""
     found = []
-    for path in (home() / "wikis").glob(f"*/{MANIFEST}"):
-        with suppress(FileNotFoundError, Refusal):
-            found.append(_read(path))
-    return sorted(found, key=lambda manifest: (-manifest.articles, manifest.name))
+    for wiki in (data_folder or home()).glob("wikis/*/"):
+        if NAME.fullmatch(wiki.name):
+            try:
+                found.append(read(wiki))
+            except NotFound:
+                pass
+            except Refusal:
+                found.append(spare_manifest(wiki) or Manifest.unknown(wiki.name))
+    # A wiki of unknown size may be the largest, so no other takes its place as the default.
+    return sorted(found, key=lambda manifest: (bool(manifest.articles), -manifest.articles, manifest.name))
 
 
 def manifest_of(name: str | None) -> Manifest:
     """Of the named wiki, or else the largest."""
     if name and NAME.fullmatch(name):
-        with suppress(FileNotFoundError):
-            return _read(wiki_folder(name) / MANIFEST)
-    if not (loaded := manifests()):
+        with suppress(NotFound):
+            return read(wiki_folder(name))
+    if not (loaded := names()):
         raise NotFound("No wiki is loaded yet: run `wikirel serve` for the sample, or `wikirel ingest`.")
     if name:
-        raise NotFound(f"There is no wiki named {name[:64]!r}; the loaded ones are {', '.join(names())}.")
-    return loaded[0]
+        raise NotFound(f"There is no wiki named {name[:64]!r}; the loaded ones are {', '.join(loaded)}.")
+    return read(wiki_folder(loaded[0]))
+
+
+def read(wiki: Path) -> Manifest:
+    """The published manifest in a wiki's folder. The folder names the wiki, so a copy is a wiki too."""
+    try:
+        return _parse(wiki.name, (wiki / MANIFEST).read_text()) or _migrate(wiki)
+    except (FileNotFoundError, NotADirectoryError):
+        if not spare_manifest(wiki):
+            raise NotFound(f"There is no wiki in {wiki}.") from None
+    except (ValueError, KeyError, TypeError, AttributeError):
+        if not builds_in(wiki):
+            raise NotFound(f"There is no wiki in {wiki}.") from None
+    raise Unreadable(wiki.name)
+
+
+def spare_manifest(wiki: Path) -> Manifest | None:
+    """The copy that the latest published build keeps."""
+    for folder in sorted(builds_in(wiki), reverse=True):
+        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, Refusal):
+            return _parse(wiki.name, (folder / MANIFEST).read_text())
+    return None
 
 
 def open_index(name: str | None = None) -> Index:
+    return open_folder(wiki_folder(manifest_of(name).name))
+
+
+def open_folder(wiki: Path) -> Index:
     """Its damaged components are refused when they are used, but nothing serves without the graph."""
     release_deleted()
     while True:
-        manifest = manifest_of(name)
+        manifest = read(wiki)
         try:
-            index = _index(manifest)
+            index = _index(wiki / manifest.build, manifest)
             index.require("graph")
             return index
         except (Refusal, FileNotFoundError):
             # A newer build may have replaced this one while it was being opened.
-            if manifest_of(name) == manifest:
+            if read(wiki) == manifest:
                 raise
 
 
 def release_deleted() -> None:
     """A deleted build takes up the disk for as long as a process has it mapped."""
-    for folder in list(_open):
-        if not folder.exists():
+    if deleted := [folder for folder in list(_open) if not folder.exists()]:
+        for folder in deleted:
             _open.pop(folder, None)
+        gc.collect()
+
+
+def keep_releasing() -> None:
+    """For a process that may sit idle for long. A forked child has to call it again."""
+
+    def release() -> None:
+        while True:
+            time.sleep(SECONDS_BETWEEN_RELEASES)
+            release_deleted()
+
+    threading.Thread(target=release, daemon=True).start()
+
+
+def damage(manifest: Manifest) -> Damage:
+    """What is known so far. Only files that have changed since they were last checked are read."""
+    return checksums.damage(build_folder(manifest.name, manifest.build), manifest)
 
 
 def verify(manifest: Manifest, report: Report = silent) -> Damage:
@@ -94,38 +154,51 @@ def verify(manifest: Manifest, report: Report = silent) -> Damage:
     return checksums.damage(build_folder(manifest.name, manifest.build), manifest, afresh=True, report=report)
 
 
-def publish(manifest: Manifest) -> Manifest:
-    """Make a complete build the one that its wiki serves. The build keeps a spare copy of the manifest."""
-    folder = build_folder(manifest.name, manifest.build)
-    for path in folder.glob("*/**/*"):
+def require_whole(manifest: Manifest, report: Report = silent) -> None:
+    if found := verify(manifest, report):
+        raise Damaged(manifest.name, found)
+
+
+def problem(name: str) -> str | None:
+    """What is known to be wrong with a wiki, as a sentence."""
+    try:
+        found = damage(manifest_of(name))
+    except Refusal as refusal:
+        return str(refusal)
+    return str(Damaged(name, found)) if found else None
+
+
+def publish(manifest: Manifest, wiki: Path | None = None) -> Manifest:
+    """Make a complete build the one that its wiki serves."""
+    wiki = wiki or wiki_folder(manifest.name)
+    folder = wiki / manifest.build
+    for path in (*folder.rglob("*/*"), *folder.glob("*/"), folder):
         flush(path)
-    for path in folder.glob("*/"):
-        flush(path)
-    for place in (folder, folder.parent):
+    for place in (wiki, folder):
         write_atomically(place / MANIFEST, manifest.to_json())
     return manifest
 
 
 def remove(name: str) -> None:
-    (wiki_folder(name) / MANIFEST).unlink(missing_ok=True)
-    shutil.rmtree(wiki_folder(name), ignore_errors=True)
+    wiki = wiki_folder(name)
+    if builds := builds_in(wiki):
+        for place in (*builds, wiki):
+            (place / MANIFEST).unlink(missing_ok=True)
+        _remove_all(builds)
+    elif name in names():
+        (wiki / MANIFEST).unlink()
+    with suppress(OSError):
+        wiki.rmdir()
 
 
 def remove_other_builds(name: str) -> None:
     published = manifest_of(name).build
-    for folder in wiki_folder(name).iterdir():
-        if folder.is_dir() and folder.name != published:
-            shutil.rmtree(folder, ignore_errors=True)
+    _remove_all(folder for folder in builds_in(wiki_folder(name)) if folder.name != published)
 
 
-def _read(path: Path) -> Manifest:
-    # The folder names the wiki, so that a copy of it is a wiki too.
-    name = path.parent.name
-    try:
-        manifest = _parse(name, path.read_text())
-    except (ValueError, KeyError, TypeError, AttributeError) as error:
-        raise Unreadable(name) from error
-    return manifest or _migrate(path)
+def _remove_all(folders: Iterable[Path]) -> None:
+    for folder in folders:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 @lru_cache(maxsize=64)
@@ -137,27 +210,25 @@ def _parse(name: str, text: str) -> Manifest | None:
     return dataclasses.replace(Manifest.from_json(text), name=name) if found == FORMAT else None
 
 
-def _migrate(path: Path) -> Manifest:
+def _migrate(wiki: Path) -> Manifest:
     """Whoever first reads an older manifest does this, while the others wait."""
     from relatedness.core.storage.migration import from_format_1  # It imports all that builds a wiki.
 
-    name = path.parent.name
     try:
-        with locked(path.parent):
-            if (fields := json.loads(path.read_text()) | {"name": name})["format"] < FORMAT:
-                folder = build_folder(name, fields["build"])
-                publish(from_format_1(folder, fields))
+        with locked(wiki):
+            if (fields := json.loads((wiki / MANIFEST).read_text()))["format"] < FORMAT:
+                folder = wiki / fields["build"]
+                publish(from_format_1(folder, fields | {"name": wiki.name}), wiki)
                 for old in folder.glob("*.npy"):
                     old.unlink()
     except OSError as error:
         raise Refusal(
-            f"The wiki {name} is from wikirel 1, and its folder could not be converted: {error.strerror}."
+            f"The wiki {wiki.name} is from wikirel 1, and could not be converted: {error.strerror}."
         ) from error
-    return _read(path)
+    return read(wiki)
 
 
-def _index(manifest: Manifest) -> Index:
-    folder = build_folder(manifest.name, manifest.build)
+def _index(folder: Path, manifest: Manifest) -> Index:
     stamps = checksums.stamps(folder, manifest)
     index, earlier = _open.get(folder, (None, None))
     if not index or (index.manifest, earlier) != (manifest, stamps):

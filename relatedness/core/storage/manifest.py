@@ -39,6 +39,11 @@ class Manifest:
     notices: list[str] = field(default_factory=list)  # why optional components could not be built
     format: int = FORMAT
 
+    @classmethod
+    def unknown(cls, name: str) -> Self:
+        """Stands in lists for a wiki whose manifest is lost."""
+        return cls(name, "", "", "", True, "", 0, 0, 0, 0, False, "", "", "")
+
     @property
     def terms(self) -> int:
         return self.articles + self.wanted

@@ -16,6 +16,8 @@ from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent
 
+FROM_DUMP = {component.name for component in pipeline.COMPONENTS if component.needs_dump}
+
 
 def upgrades(index: Index) -> list[str]:
     """The components that an upgrade would build."""
@@ -33,15 +35,21 @@ def upgrade(manifest: Manifest, build: str, choices: Choices, report: Report = s
     return _publish(manifest, pipeline.complete(folder, draft, choices, report=report))
 
 
+def can_mend(manifest: Manifest) -> bool:
+    """Whether a repair would change anything."""
+    damage = library.damage(manifest)
+    return any(name not in FROM_DUMP or _is_gone(name, manifest) for name in damage)
+
+
 def repair(
     manifest: Manifest, build: str, read_record: Callable[[], Record], report: Report = silent
 ) -> Manifest:
     """Build the damaged components again. One that needs the dump keeps its files, and stays refused."""
     damage = library.verify(manifest, report)
     folder, draft = _shared_copy(manifest, build)
-    for component in pipeline.COMPONENTS:
-        if component.needs_dump and not any(folder.glob(f"{component.name}/*")):
-            draft = _without(component.name, draft)  # Nothing is left of it to lose.
+    for name in damage.keys() & FROM_DUMP:
+        if _is_gone(name, manifest):
+            draft = _without(name, draft)
     if RECORD.name in damage:
         shutil.rmtree(folder / RECORD.name, ignore_errors=True)
         (folder / RECORD.name).mkdir()
@@ -51,6 +59,8 @@ def repair(
 
 
 def _shared_copy(manifest: Manifest, build: str) -> tuple[Path, Manifest]:
+    # A step that runs again may find that it has published already.
+    build += "-again" * (build == manifest.build)
     source, folder = (library.build_folder(manifest.name, key) for key in (manifest.build, build))
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -58,6 +68,11 @@ def _shared_copy(manifest: Manifest, build: str) -> tuple[Path, Manifest]:
         if (source / file).is_file():
             share(source / file, folder / file)
     return folder, dataclasses.replace(manifest, build=build)
+
+
+def _is_gone(name: str, manifest: Manifest) -> bool:
+    """Only then can a component be dropped with no loss."""
+    return not any(library.build_folder(manifest.name, manifest.build).glob(f"{name}/*"))
 
 
 def _without(name: str, manifest: Manifest) -> Manifest:
@@ -75,6 +90,4 @@ def _publish(old: Manifest, new: Manifest) -> Manifest:
             for file in set(files) - set(remaining.get(component, ())):
                 share(source / component / file, folder / component / file)
         new = dataclasses.replace(new, build=old.build)
-    library.publish(new)
-    library.remove_other_builds(new.name)
-    return new
+    return library.publish(new)

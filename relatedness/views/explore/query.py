@@ -7,9 +7,8 @@ from django.forms import Form
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-import relatedness
 from relatedness.core.errors import Refusal
-from relatedness.core.wiki import Wiki
+from relatedness.core.wiki import Wiki, open_wiki
 from relatedness.refusals import status_of
 from relatedness.throttle import charge
 from relatedness.views.chosen_wiki import chosen_name
@@ -20,7 +19,7 @@ PASSES = 4  # A page reads its text several times: for each measure, and to mark
 
 
 def chosen_wiki(request: HttpRequest) -> Wiki:
-    return relatedness.open(chosen_name(request))
+    return open_wiki(chosen_name(request))
 
 
 def form_page(

@@ -52,7 +52,7 @@ def test_an_unreadable_manifest_is_named_and_hides_no_other_wiki(ingest):
         ingest(name, {"A": "a"})
     (library.wiki_folder("cut") / library.MANIFEST).write_text("{")
     (library.wiki_folder("newer") / library.MANIFEST).write_text('{"format": 99}')
-    assert library.names() == ["whole"]
+    assert library.names() == ["cut", "newer", "whole"]
     for name, cause in (("cut", "damaged"), ("newer", "newer wikirel")):
         with pytest.raises(relatedness.Refusal, match=cause):
             relatedness.open(name)
