@@ -16,6 +16,7 @@ class Term:
 class Sense(Term):
     uses: int  # how often the text names this term
     via: str  # "title", "redirect", "label" or "disambiguation"
+    definition: str | None  # in one line
 
 
 @dataclass(frozen=True)
@@ -60,11 +61,25 @@ class Result:
 
 
 @dataclass(frozen=True)
+class Reason:
+    """Something that the wiki says of a pair."""
+
+    kind: str  # "sentence", "link", "path", "category", "articles", "words", "same" or "none"
+    text: str
+    quote: str | None = None
+    article: str | None = None  # that is quoted
+    url: str | None = None  # of that article, which credits its authors
+    marks: list[tuple[int, int]] = field(default_factory=list)  # where the quote mentions the terms
+    names: list[str] = field(default_factory=list)  # the categories, articles or words that the text lists
+
+
+@dataclass(frozen=True)
 class Comparison:
     a: Side
     b: Side
     results: dict[str, Result]
     measure: str  # the first one used
+    reasons: list[Reason] = field(default_factory=list, kw_only=True)  # the best first
 
     @property
     def result(self) -> Result:
@@ -84,6 +99,7 @@ class Route:
     length: int  # in links
     count: int  # of all the shortest paths
     paths: list[list[str]]  # the first few, as titles
+    sentences: list[list[str | None]]  # for each link of each path, where its article names the next
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """A loaded wiki. Pages, the API, the shell, benchmarks and Python programs all score through this class."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import chain
 
 import numpy as np
@@ -9,15 +10,17 @@ from relatedness.core import limits
 from relatedness.core.arrays.kernels import Scores
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.graph.adjacency import Direction
-from relatedness.core.graph.overlaps import shared_ids
 from relatedness.core.linking import completion
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.linking.terms import describe, paths_between, senses_of, some_terms, terms_of
+from relatedness.core.linking.terms import describe, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import Topic, find_topics
 from relatedness.core.measures import default_measure, measure_named, measures_of
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, Scored, distinct, why_unavailable
 from relatedness.core.measures.related import most_related
+from relatedness.core.reasons.explain import explain
+from relatedness.core.reasons.in_common import shared_links
+from relatedness.core.reasons.routes import paths_between
 from relatedness.core.results import Comparison, Description, Paths, Related, Sense, SomeTerms, Term
 from relatedness.core.storage import library
 from relatedness.core.storage.index import Index
@@ -69,11 +72,12 @@ class Wiki:
         matrix[a, b] = scores
         return matrix
 
-    def compare(self, a: str, b: str, measures: Iterable[str] = ()) -> Comparison:
-        """Scores with their reasons. A measure that this wiki lacks gives a reason, and no error."""
+    def compare(self, a: str, b: str, measures: Iterable[str] = (), *, reasons: bool = True) -> Comparison:
+        """Scores with their reasons. A measure that this wiki lacks says so, and is no error."""
         _check_terms([a, b])
         names = [measures] if isinstance(measures, str) else self.or_default(measures)
-        return compare(self.index, a, b, [measure_named(name) for name in names])
+        found = compare(self.index, a, b, [measure_named(name) for name in names])
+        return replace(found, reasons=explain(self.index, found.a, found.b)) if reasons else found
 
     def related(self, term: str, measure: str | None = None, top: int = 10) -> list[Related]:
         """The articles with the highest scores, best first."""
@@ -89,9 +93,10 @@ class Wiki:
         return paths_between(self.index, self._first(a), self._first(b), limit)
 
     def shared_links(self, a: str, b: str, direction: Direction = "mixed", limit: int = 20) -> SomeTerms:
-        """The articles in both link vectors. The least linked, which tell the most, come first."""
-        shared = shared_ids(self.index.graph.towards(direction), self._first(a), self._first(b))
-        return some_terms(self.index, shared[::-1], limit)
+        """The articles in both link vectors, the most telling first."""
+        return some_terms(
+            self.index, shared_links(self.index, self._first(a), self._first(b), direction), limit
+        )
 
     def senses(self, term: str) -> list[Sense]:
         """What a text may mean, likeliest first."""

@@ -1,12 +1,13 @@
 """Questions about one term or two. They need only the data folder, and start no server."""
 
 from dataclasses import asdict
+from itertools import pairwise
 
 import click
 
 import relatedness
 from relatedness import schemas
-from relatedness.core.results import Route, Side
+from relatedness.core.results import Reason, Route, Side
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -45,6 +46,16 @@ def compare(a: str, b: str, wiki: str | None, measures: tuple[str, ...], as_json
     notes = [result.reason for result in results.values()] + [_note(comparison.a), _note(comparison.b)]
     for note in dict.fromkeys(filter(None, notes)):
         click.echo(printable(note))
+    if comparison.result.score is not None:
+        _print_reasons(comparison.reasons)
+
+
+def _print_reasons(reasons: list[Reason]) -> None:
+    click.echo("\nWhy:")
+    for reason in reasons:
+        click.echo(printable(f"- {reason.text}"))
+        if reason.quote:
+            click.echo(printable(f"  “{reason.quote}”" + (f" {reason.url}" if reason.url else "")))
 
 
 def _note(side: Side) -> str | None:
@@ -73,6 +84,15 @@ def path(a: str, b: str, wiki: str | None, limit: int, as_json: bool) -> None:
         return print_json(asdict(found))
     rows = _route_rows("forward", found.details.forward) + _route_rows("backward", found.details.backward)
     print_table(["direction", "links", "paths", "path"], rows)
+    steps = {
+        (source, target): sentence
+        for route in filter(None, [found.details.forward, found.details.backward])
+        for titles, sentences in zip(route.paths, route.sentences, strict=True)
+        for (source, target), sentence in zip(pairwise(titles), sentences, strict=True)
+        if sentence
+    }
+    for (source, target), sentence in steps.items():
+        click.echo(printable(f"{source} → {target}: “{sentence}”"))
 
 
 def _route_rows(direction: str, route: Route | None) -> list[tuple[object, ...]]:
@@ -118,8 +138,10 @@ def senses(term: str, wiki: str | None, as_json: bool) -> None:
     found = relatedness.open(wiki).senses(term)
     if as_json:
         return print_json(list(map(asdict, found)))
-    rows = [(s.title, s.via, s.uses, s.in_links, "yes" if s.has_article else "no") for s in found]
+    rows = [
+        (s.title, s.via, s.uses, s.in_links, "yes" if s.has_article else "no", s.definition) for s in found
+    ]
     if rows:
-        print_table(["title", "matched as", "uses", "links in", "article"], rows)
+        print_table(["title", "matched as", "uses", "links in", "article", "definition"], rows)
     else:
         click.echo(printable(f"No title, redirect or link label in this wiki matches “{term}”."))

@@ -6,9 +6,8 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.graph.record import LABEL, REDIRECT
-from relatedness.core.graph.shortest_paths import shortest_paths
 from relatedness.core.linking.lookup import Queries
-from relatedness.core.results import Description, Paths, Route, Sense, SomeTerms, Term
+from relatedness.core.results import Description, Sense, SomeTerms, Term
 from relatedness.core.storage.index import Index
 
 MATCHED_AS = ("title", "redirect", "label", "disambiguation")
@@ -29,7 +28,7 @@ def senses_of(index: Index, queries: Queries, query: int) -> list[Sense]:
     found = slice(queries.senses.starts[query], queries.senses.ends[query])
     terms = terms_of(index, queries.senses.ids[found])
     return [
-        Sense(**asdict(term), uses=int(uses), via=MATCHED_AS[kind])
+        Sense(**asdict(term), uses=int(uses), via=MATCHED_AS[kind], definition=index.definition(term.id))
         for term, uses, kind in zip(terms, queries.uses[found], queries.kinds[found], strict=True)
     ]
 
@@ -50,13 +49,3 @@ def describe(index: Index, senses: list[Sense], limit: int) -> Description:
         links_out=some_terms(index, index.graph.links.at(term.id), limit),
         categories=sorted(index.categories.titles.take(index.categories.of_term.at(term.id)).texts()),
     )
-
-
-def paths_between(index: Index, a: int, b: int, limit: int) -> Paths:
-    def route(source: int, target: int) -> Route | None:
-        if not (found := shortest_paths(index.graph, source, target, limit)):
-            return None
-        return Route(len(found.paths[0]) - 1, found.count, [index.titles(np.array(p)) for p in found.paths])
-
-    first, second = terms_of(index, [a, b])
-    return Paths(first, second, route(a, b), route(b, a))

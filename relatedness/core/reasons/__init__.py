@@ -1,0 +1,1 @@
+"""Why two terms are related, in the wiki's own sentences, links and categories."""

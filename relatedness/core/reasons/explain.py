@@ -1,0 +1,106 @@
+"""The reasons for one pair. Each states only what was found, so all hold whichever measure gave the score."""
+
+from collections.abc import Sequence
+from itertools import product
+
+import numpy as np
+
+from relatedness.core.linking.lookup import pinned_title
+from relatedness.core.reasons import in_common
+from relatedness.core.reasons.quotes import Quote, behind_link, with_both
+from relatedness.core.reasons.subjects import Subject
+from relatedness.core.results import Reason, Side
+from relatedness.core.storage.index import Index
+
+QUOTES, ARTICLES, WORDS, CATEGORIES = 2, 5, 6, 2
+SECOND_QUOTE_WITHIN = 1.2  # of the best one's merit
+
+
+def explain(index: Index, a: Side, b: Side) -> list[Reason]:
+    """A few reasons, the best first. Where the wiki has none, one that says so."""
+    first, second = _subject(index, a), _subject(index, b)
+    if first.name.casefold() == second.name.casefold() and first.term == second.term:
+        return [Reason("same", "Both are the same term.")]
+    reasons = [
+        _quoted("sentence", _mentioning(index, quote), index, quote) for quote in _quotes(first, second)
+    ]
+    if first.term == second.term >= 0:
+        return [
+            Reason("same", f"Both lead to one article, {first.title}.", names=[first.title or ""]),
+            *reasons,
+        ]
+    if min(first.term, second.term) >= 0:
+        articles = in_common.shared_articles(first, second)[:ARTICLES]
+        reasons += _links(first, second, quoting=not reasons)
+        reasons = reasons or _steps(first, second, articles)
+        if names := in_common.shared_categories(first, second)[:CATEGORIES]:
+            kind = "category" if len(names) == 1 else "categories"
+            reasons.append(Reason("category", f"Both are in the {kind} {_listed(names)}.", names=names))
+        if names := index.titles(np.array(articles, np.int64)):
+            reasons.append(Reason("articles", f"Both are linked with {_listed(names)}.", names=names))
+    if len(names := in_common.shared_words(first, second)[:WORDS]) > 1:
+        quoted = _listed([f"“{word}”" for word in names])
+        reasons.append(Reason("words", f"Both are described with the words {quoted}.", names=names))
+    return reasons or [
+        Reason("none", f"Nothing was found in this wiki that joins {first.name} and {second.name}.")
+    ]
+
+
+def _subject(index: Index, side: Side) -> Subject:
+    term = next((sense.id for sense in side.senses if sense.title == side.title), -1)
+    return Subject(index, None if term >= 0 and pinned_title(side.text) else side.text.strip(), term)
+
+
+def _quotes(a: Subject, b: Subject) -> list[Quote]:
+    """The best, and one from another article if that is nearly as good."""
+    chosen: list[Quote] = []
+    for quote in with_both(a, b):
+        is_new = all(quote.article != each.article and quote.text != each.text for each in chosen)
+        if is_new and (not chosen or quote.merit > chosen[0].merit - SECOND_QUOTE_WITHIN):
+            chosen.append(quote)
+    return chosen[:QUOTES]
+
+
+def _mentioning(index: Index, quote: Quote) -> str:
+    a, b = (quote.text[start:end] for start, end in quote.marks)
+    return f"The article {index.title(quote.article)} mentions “{a}” and “{b}” together."
+
+
+def _links(a: Subject, b: Subject, quoting: bool) -> list[Reason]:
+    ways = [(a.term, b.term), (b.term, a.term)]
+    links = [_link("link", a.index, x, y, quoting) for x, y in ways if y in a.index.graph.links.at(x)]
+    if len(links) == 2 and not any(link.quote for link in links):
+        return [Reason("link", f"The articles {a.title} and {b.title} link to each other.")]
+    return links
+
+
+def _steps(a: Subject, b: Subject, middles: Sequence[int]) -> list[Reason]:
+    """A path of two links through one of some articles, if the wiki has a sentence for each."""
+    index = a.index
+    for middle, (start, end) in product(middles, [(a.term, b.term), (b.term, a.term)]):
+        steps = [(start, middle), (middle, end)]
+        if all(target in index.graph.links.at(source) for source, target in steps):
+            reasons = [_link("path", index, *step, quoting=True) for step in steps]
+            if all(reason.quote for reason in reasons):
+                return reasons
+    return []
+
+
+def _link(kind: str, index: Index, source: int, target: int, quoting: bool) -> Reason:
+    text = f"The article {index.title(source)} links to {index.title(target)}."
+    return _quoted(kind, text, index, behind_link(index, source, target) if quoting else None)
+
+
+def _quoted(kind: str, text: str, index: Index, quote: Quote | None) -> Reason:
+    if not quote:
+        return Reason(kind, text)
+    title = index.title(quote.article)
+    return Reason(kind, text, quote.text, title, index.manifest.article_url(title), quote.marks)
+
+
+def _listed(names: Sequence[str]) -> str:
+    """
+    >>> _listed(["Kiev", "Moscow", "Crimea"]), _listed(["Kiev"])
+    ('Kiev, Moscow and Crimea', 'Kiev')
+    """
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

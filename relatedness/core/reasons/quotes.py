@@ -1,0 +1,172 @@
+"""Finding the sentences that mention terms. The work is bounded, however large the wiki."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from itertools import compress, islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Ids
+from relatedness.core.graph.overlaps import shared_ids
+from relatedness.core.graph.record import LABEL
+from relatedness.core.reasons.subjects import QUALIFIER, Phrase, Span, Subject, text_of
+from relatedness.core.storage.index import Index
+from relatedness.core.text.dates import is_date
+from relatedness.core.text.sentences import CLOSERS, STOPS, sentence_spans
+
+ARTICLES_READ = 80
+PASSAGES_READ, PASSAGES_OF_ARTICLE = 80, 8
+LABELS_TRIED = 6
+SHORTEST, EASY_LENGTH, LONGEST = 10, 140, 400  # of a quotation, in characters
+WORD_BEFORE, WORD_AFTER = re.compile(r" (\w+) $"), re.compile(r" (\w+)")
+
+
+class Quote(NamedTuple):
+    article: int
+    text: str
+    marks: list[Span]  # where it mentions each term
+    merit: float = 0
+
+
+def with_both(a: Subject, b: Subject) -> list[Quote]:
+    """Sentences that mention both, best first; or failing that, two sentences in a row."""
+    index = a.index
+    if index.why_missing("text", "words"):
+        return []
+    articles = _likely_articles(a, b)
+    meant = zip(articles.tolist(), a.is_meant_in(articles), b.is_meant_in(articles), strict=True)
+    texts = [(article, text_of(index, article), sure) for article, *sure in meant]
+    for run in (1, 2):
+        passages = (
+            (article, place, passage, sure)
+            for article, text, sure in texts
+            if (a.typed or sure[0]) and (b.typed or sure[1])
+            for place, passage in islice(_passages(text, a, b, run), PASSAGES_OF_ARTICLE)
+        )
+        quotes = [
+            quote
+            for article, place, passage, sure in islice(passages, PASSAGES_READ)
+            if (quote := _quote(article, place, passage, (a, b), sure))
+        ]
+        if quotes:
+            return sorted(quotes, key=lambda quote: -quote.merit)
+    return []
+
+
+def behind_link(index: Index, source: int, target: int) -> Quote | None:
+    """The first sentence of an article that names a term which it links to."""
+    if not (text := text_of(index, source)):
+        return None
+    names = index.names
+    entries = np.arange(names.offsets[target], names.offsets[target + 1])
+    labels = entries[names.kinds[entries] == LABEL]
+    labels = labels[np.argsort(-names.uses[labels], kind="stable")[:LABELS_TRIED]]
+    written = [QUALIFIER.sub("", index.title(target)), *names.texts.take(labels).texts()]
+    for phrase in (Phrase(index, name) for name in dict.fromkeys(written)):
+        for sentence in islice(sentences_with(text, phrase), PASSAGES_READ):
+            if _is_quotable(sentence) and (spans := phrase.find(sentence)):
+                return Quote(source, sentence, spans[:1])
+    return None
+
+
+def sentences_with(text: str, phrase: Phrase) -> Iterator[str]:
+    """Those that may hold a phrase."""
+    for paragraph in text.split("\n"):
+        if phrase.stem in paragraph.lower():
+            for start, end in sentence_spans(paragraph):
+                if phrase.stem in paragraph[start:end].lower():
+                    yield paragraph[start:end]
+
+
+def _likely_articles(a: Subject, b: Subject) -> Ids:
+    """Their own articles, those that use both their words, and those that link to both."""
+    both = sorted(a.postings.keys() & b.postings.keys(), key=lambda at: -a.postings[at] * b.postings[at])
+    linking = shared_ids(a.index.graph.into, a.term, b.term).tolist() if min(a.term, b.term) >= 0 else []
+    if not (a.typed and b.typed):
+        both = list(compress(both, (b if a.typed else a).is_meant_in(np.array(both, np.int32))))
+    # A common word's postings are cut short, so it may yet be in any article of the rarer word.
+    rarer = min(a.postings, b.postings, key=lambda each: (len(each), -min(each.values(), default=0)))
+    own = [side.term for side in (a, b) if side.has_article]
+    some = ARTICLES_READ * 3 // 4
+    likely = dict.fromkeys([*own, *both[:some], *linking[:ARTICLES_READ], *both[some:], *rarer])
+    articles = np.array(list(likely)[:ARTICLES_READ], np.int32)
+    return articles[[at in own or not is_date(a.index.title(at)) for at in articles.tolist()]]
+
+
+def _passages(text: str, a: Subject, b: Subject, run: int) -> Iterator[tuple[int, str]]:
+    """Each run of sentences in which both may stand, after the number of its paragraph."""
+
+    def may_hold_both(passage: str) -> bool:
+        lower = passage.lower()
+        return all(any(phrase.stem in lower for phrase in side.phrases) for side in (a, b))
+
+    for place, paragraph in enumerate(text.split("\n") if may_hold_both(text) else []):
+        spans = sentence_spans(paragraph) if may_hold_both(paragraph) else []
+        for (start, _), (_, end) in zip(spans, spans[run - 1 :], strict=False):
+            if _is_quotable(passage := paragraph[start:end]) and may_hold_both(passage):
+                yield place + (start > 0), passage
+
+
+def _quote(
+    article: int, place: int, text: str, sides: Sequence[Subject], sure: Sequence[bool]
+) -> Quote | None:
+    """A title stands in for other words that were typed only where the article is known to mean it."""
+    found = [
+        [
+            (span, rank)
+            for rank, phrase in enumerate(side.phrases if is_sure else side.phrases[:1])
+            for span in phrase.find(text)
+            if not (side.is_name and text[span[0]].islower())
+        ]
+        for side, is_sure in zip(sides, sure, strict=True)
+    ]
+    apart = [(i, j) for i, j in product(*found) if i[0][1] <= j[0][0] or j[0][1] <= i[0][0]]
+    if not apart:
+        return None
+
+    def cost(mentions: Sequence[tuple[Span, int]]) -> float:
+        (first, _), (second, _) = mentions
+        return abs(first[0] - second[0]) / 150 + sum(
+            2 * rank + _strangeness(text, span, side)
+            for (span, rank), side in zip(mentions, sides, strict=True)
+        )
+
+    best = min(apart, key=cost)
+    merit = _standing(article, sides) + 0.4 * sum(sure) + 0.7 * (place == 0) - cost(best) - _awkwardness(text)
+    return Quote(article, text, [span for span, _ in best], merit)
+
+
+def _standing(article: int, sides: Sequence[Subject]) -> float:
+    """The terms' own articles speak best for them; then those that they link to, and the well known."""
+    graph = sides[0].index.graph
+    is_own = any(article == side.term for side in sides)
+    chosen_by = sum(side.has_article and article in graph.out.at(side.term) for side in sides)
+    weight = min(side.postings.get(article, 0) for side in sides)
+    return (
+        (2 if is_own else 0.6 * chosen_by)
+        + 0.3 * math.log1p(min(len(graph.into.at(article)), 30))
+        + 3 * weight
+    )
+
+
+def _strangeness(text: str, span: Span, side: Subject) -> float:
+    """Another form of the word may have another meaning, and so may a piece of a longer name."""
+    start, end = span
+    is_capital = text[start].isupper()
+    before, after = WORD_BEFORE.search(text[:start]), WORD_AFTER.match(text, end)
+    in_name = is_capital and any(word and word[1].istitle() for word in (before, after))
+    inflected = text[start:end].lower().removesuffix("s") != side.phrases[0].text.lower().removesuffix("s")
+    return 2 * in_name + 0.7 * inflected + 0.3 * (is_capital and start > 0 and side.name.islower())
+
+
+def _awkwardness(text: str) -> float:
+    """Long sentences, lists, and pieces of sentences explain less."""
+    is_whole = text.rstrip(CLOSERS)[-1:] in STOPS and not text[0].islower()
+    asides = text.count(",") + text.count(";") + text.count("(")
+    return max(len(text) - EASY_LENGTH, 0) / 100 + 0.2 * asides + 2 * (not is_whole) + 2 * ("…" in text)
+
+
+def _is_quotable(text: str) -> bool:
+    return SHORTEST <= len(text) <= LONGEST
