@@ -10,6 +10,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+import numpy as np
+
 from relatedness.core.arrays import store
 from relatedness.core.ingest.resolution.pages import AllTitles, Kind, read_all_titles
 from relatedness.core.ingest.scan import ScannedPart, scan_part
@@ -34,15 +36,20 @@ def pages_of(titles: AllTitles, segment: Path) -> Iterator[tuple[str, str]]:
         map(link, targets.names.texts(), links.written.labels.texts(), targets.namespaces == CATEGORY)
     )
     texts = defaultdict(list)
-    for page, anchor, target in zip(links.written.pages, links.written.anchors, links.targets, strict=True):
+    lists_senses = titles.kinds[links.sources] == Kind.DISAMBIGUATION
+    # On a disambiguation page, only an entry may open a line.
+    marks = np.where(lists_senses, np.where(links.written.are_entries, "\n* ", "~ "), "")
+    for page, anchor, target, mark in zip(
+        links.written.pages, links.written.anchors, links.targets, marks, strict=True
+    ):
         if titles.kinds[target] != Kind.OTHER:
-            texts[page].append(anchors[anchor])
+            texts[page].append(mark + anchors[anchor])
     for page, target in zip(pages.redirects, pages.redirect_targets.names.texts(), strict=True):
         texts[page] = [f"#REDIRECT [[{target}]]"]
     elsewhere = set(pages.redirects[pages.redirect_targets.namespaces != 0])
     for page, title in enumerate(pages.titles.names.texts()):
         kind = titles.kinds[links.resolved.pages[page]]
-        if kind != Kind.OTHER and page not in elsewhere:
+        if kind not in (Kind.OTHER, Kind.LIST) and page not in elsewhere:
             switch = ["__DISAMBIG__"] if kind == Kind.DISAMBIGUATION else []
             yield f"Category:{title}" if kind == Kind.CATEGORY else title, " ".join(texts[page] + switch)
 

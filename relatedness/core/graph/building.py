@@ -1,4 +1,4 @@
-"""The two components that every wiki has: its record, and the indexes of its links and names."""
+"""The components of a wiki's graph: its record, its pages' ids, and the indexes of its links and names."""
 
 from relatedness.core.graph.adjacency import build_graph
 from relatedness.core.graph.lexicon import build_lexicon
@@ -19,4 +19,13 @@ def _derive(work: Work) -> None:
 
 # The runner never builds it: an ingest resolves it from the dump, and a repair reads it from PostgreSQL.
 RECORD = Component("record", 1, lambda work: None, NoParameters(), needs=())
+PAGES = Component(
+    "pages",
+    1,
+    lambda work: None,  # It is resolved with the record.
+    NoParameters(),
+    needs=(),
+    needs_dump=True,
+    missing="The wiki {wiki} has no page ids or Wikidata ids; ingest its dump with the page_props file.",
+)
 GRAPH = Component("graph", 1, _derive, NoParameters(), needs=("record",))

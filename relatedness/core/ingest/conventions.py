@@ -1,10 +1,16 @@
-"""The naming customs by which wikis mark lists, disambiguation pages and housekeeping categories."""
+"""The customs by which wikis mark lists, disambiguation pages and housekeeping categories.
+
+They stand in for what a dump's companion files would say. No file says what is a list.
+"""
+
+import re
 
 import numpy as np
 
 from relatedness.core.arrays.kernels import Mask
 from relatedness.core.arrays.strings import Strings
 
+ENGLISH_LISTS = ["List of", "Lists of"]
 LIST_PREFIXES = {
     "ar": ["قائمة"],
     "ca": ["Llista de", "Llista d'"],
@@ -24,39 +30,80 @@ LIST_PREFIXES = {
     "pl": ["Lista"],
     "pt": ["Lista de", "Lista dos", "Lista das"],
     "ru": ["Список"],
+    "sr": ["Списак"],
     "sv": ["Lista över"],
     "uk": ["Список"],
     "vi": ["Danh sách"],
 }
+LIST_SUFFIXES = {
+    "ja": ["一覧"],
+    "ko": ["목록"],
+    "tr": [" listesi"],
+    "hu": [" listája"],
+    "zh": ["列表", "一覽", "一览"],
+}
+PROSE_LINE = re.compile(r"^(?![*#|!{:;= ]).*[.。].*", re.MULTILINE)
+# The share of running text from which a page is an article, though its title is like a list's.
+PROSE_OF_ARTICLE, PROSE_OF_NAMED_ARTICLE = 0.75, 0.15
 
 DISAMBIGUATION_TEMPLATES = """
     Disambig Disambiguation Dab Disamb Disambig-cleanup Hndis Geodis Numberdis Roaddis Schooldis Mathdab
     Hospitaldis Place_name_disambiguation Human_name_disambiguation TLAdisambig TLA 2LCdisambig 2CC 3CC 4CC
     2LC 3LC 4LC 2LA 4LA Begriffsklärung Homonymie Desambiguación Desambig Desambiguação Disambigua
     Disambiguazion Dp Ujednoznacznienie Förgrening Täsmennyssivu Rozcestník Неоднозначность Αποσαφήνιση Aimai
+    Многозначность Неоднозначність Вишезначна_одредница Desambiguació Trang_định_hướng Định_hướng 曖昧さ回避
+    消歧义 消歧義 동음이의 Anlam_ayrımı توضيح ابهام‌زدایی
 """.split()  # noqa: SIM905
+DISAMBIGUATION_QUALIFIERS = {
+    "ca": ["desambiguació"],
+    "cs": ["rozcestník"],
+    "de": ["Begriffsklärung"],
+    "es": ["desambiguación"],
+    "fr": ["homonymie"],
+    "it": ["disambigua"],
+    "ja": ["曖昧さ回避"],
+    "nl": ["doorverwijspagina"],
+    "pl": ["ujednoznacznienie"],
+    "pt": ["desambiguação"],
+    "ru": ["значения"],
+    "uk": ["значення"],
+    "vi": ["định hướng"],
+    "zh": ["消歧义", "消歧義"],
+}
 
-HOUSEKEEPING_WORDS = """
-    stub stubs wikipedia wikiproject template templates redirects disambiguation cleanup articles pages cs1
-    npov hidden_categories tracking_categories
-"""
+STUBS = r"\bstubs?\b"
+HOUSEKEEPING = (
+    rf"{STUBS}|^wikipedia |\b(?:wikiproject|templates?|redirects|disambiguation|cleanup|cs1|npov)\b"
+    r"|\b(?:hidden|tracking) categories\b|\b(?:all|good|featured|protected|spoken|complex) .*\b(?:articles|pages)\b"
+    r"|\b(?:articles|pages) (?:with|without|to|that|which|where|in need|for|from|by|[a-z]+(?:ing|ed|ly))\b"
+)
 
 
-def are_lists(titles: Strings, language: str) -> Mask:
-    prefixes = ["List of", "Lists of", *LIST_PREFIXES.get(language, [])]
-    return np.logical_or.reduce([titles.start_with(p if p.endswith("'") else f"{p} ") for p in prefixes])
+def are_named_lists(titles: Strings, language: str) -> Mask:
+    prefixes = ENGLISH_LISTS + LIST_PREFIXES.get(language, [])
+    return np.logical_or.reduce(
+        [titles.start_with(prefix if prefix.endswith("'") else f"{prefix} ") for prefix in prefixes]
+        + [titles.end_with(suffix) for suffix in LIST_SUFFIXES.get(language, [])]
+    )
 
 
-def are_named_disambiguation(titles: Strings) -> Mask:
-    return titles.end_with(" (disambiguation)")
-
-
-def are_housekeeping(folded: Strings) -> Mask:
-    """By a category's name alone: old dumps have no __HIDDENCAT__, and stub categories never do."""
-    found = np.zeros(folded.size, np.bool_)
-    for word in (word.replace("_", " ") for word in HOUSEKEEPING_WORDS.split()):
-        alone = folded.start_with(word) & (folded.lengths() == len(word))
-        found |= (
-            alone | folded.start_with(f"{word} ") | folded.contains(f" {word} ") | folded.end_with(f" {word}")
-        )
+def are_lists(titles: Strings, texts: Strings, language: str) -> Mask:
+    """Outside English, a film or a party may be named like a list: "Список Шиндлера" has running text."""
+    found = are_named_lists(titles, language)
+    for page in np.flatnonzero(found & ~are_named_lists(titles, "en")).tolist():
+        text, words = texts.text(page), titles.text(page).split()
+        names_someone = len(words) > 1 and words[1].istitle()
+        least = PROSE_OF_NAMED_ARTICLE if names_someone else PROSE_OF_ARTICLE
+        found[page] = sum(map(len, PROSE_LINE.findall(text))) <= least * len(text)
     return found
+
+
+def are_named_disambiguation(titles: Strings, language: str) -> Mask:
+    qualifiers = ["disambiguation", *DISAMBIGUATION_QUALIFIERS.get(language, [])]
+    return np.logical_or.reduce([titles.end_with(f" ({qualifier})") for qualifier in qualifiers])
+
+
+def are_housekeeping(folded: Strings, only_stubs: bool) -> Mask:
+    """By a category's name alone: old dumps have no __HIDDENCAT__, and stub categories never do."""
+    pattern = re.compile(STUBS if only_stubs else HOUSEKEEPING)
+    return np.fromiter((bool(pattern.search(name)) for name in folded.texts()), np.bool_, folded.size)

@@ -13,14 +13,16 @@ from relatedness.core import limits
 from relatedness.core.arrays import store
 from relatedness.core.embeddings.learning import NAME_WORDS, WORDS
 from relatedness.core.errors import Refusal
-from relatedness.core.graph.building import GRAPH, RECORD
+from relatedness.core.graph.building import GRAPH, PAGES, RECORD
 from relatedness.core.graph.record import REDIRECT
+from relatedness.core.ingest.companions import is_companion, read_page_properties
 from relatedness.core.ingest.openings import TEXT
 from relatedness.core.ingest.resolution.names import gather_names
 from relatedness.core.ingest.resolution.pages import Resolved, read_all_titles
 from relatedness.core.ingest.resolution.terms import (
     choose_terms,
     gather_categories,
+    gather_facts,
     gather_links,
     number_texts,
 )
@@ -36,6 +38,7 @@ __all__ = ["COMPONENTS", "build", "check_space", "complete", "resolve", "scan_pa
 
 # In the order in which they are built, after the record.
 COMPONENTS: tuple[Component, ...] = (
+    PAGES,
     GRAPH,
     TEXT,
     WORDS,
@@ -62,17 +65,26 @@ def check_space(paths: Sequence[Path], folder: Path, links_only: bool, downloads
 
 
 def resolve(
-    scratch: Sequence[Path], folder: Path, name: str, build: str, report: Report = silent
+    scratch: Sequence[Path],
+    folder: Path,
+    name: str,
+    build: str,
+    report: Report = silent,
+    companions: Sequence[Path] = (),
 ) -> Manifest:
     """Join scanned parts into the first component of the build in `folder`, its `Record`."""
     parts = [ScannedPart.read(part) for part in scratch]
     site = _common_site(parts)
-    titles = read_all_titles([segment for part in parts for segment in part.segments], site, report)
+    said = read_page_properties(companions, site, report)
+    titles = read_all_titles([segment for part in parts for segment in part.segments], site, report, said)
     terms = choose_terms(titles, report)
     if not terms.articles:
         raise Refusal("The dump holds no articles; use a pages-articles dump.")
     own = folder / RECORD.name
     own.mkdir(parents=True, exist_ok=True)
+    (folder / PAGES.name).mkdir(exist_ok=True)
+    store.save(folder / PAGES.name, "pages", gather_facts(titles, terms, said))
+    del said
     # Each piece is saved and freed before the next, to keep the peak of memory low.
     links, counts = gather_links(titles, terms, report)
     store.save(own, "record.links", links)
@@ -104,7 +116,7 @@ def resolve(
         else hashlib.sha256("".join(checksums).encode()).hexdigest(),
         built=datetime.now(UTC).isoformat(timespec="seconds"),
     )
-    return components.recorded(RECORD, folder, manifest)
+    return components.recorded(PAGES, folder, components.recorded(RECORD, folder, manifest))
 
 
 def complete(
@@ -129,13 +141,15 @@ def build(
     choices: Choices | None = None,
 ) -> Manifest:
     """Every stage in turn, into a new folder."""
+    companions = [path for path in paths if is_companion(path.name)]
+    paths = [path for path in paths if path not in companions]
     folder.mkdir(parents=True)
     try:
         with tempfile.TemporaryDirectory(dir=folder) as temporary:
             scratch = [Path(temporary, str(number)) for number in range(len(paths))]
             for path, part in zip(paths, scratch, strict=True):
-                scan_part(path, part, links_only, report)
-            manifest = resolve(scratch, folder, name, folder.name, report)
+                scan_part(path, part, links_only, report, companions)
+            manifest = resolve(scratch, folder, name, folder.name, report, companions)
             manifest = complete(folder, manifest, choices or {}, scratch, report)
     except BaseException:
         shutil.rmtree(folder)

@@ -4,6 +4,7 @@ import dataclasses
 import hashlib
 import json
 import shutil
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,6 +12,7 @@ from typing import Self
 
 from relatedness.core.arrays import store
 from relatedness.core.arrays.kernels import Bytes, on_all_cores
+from relatedness.core.ingest.companions import informed
 from relatedness.core.ingest.reader import Dump
 from relatedness.core.ingest.segment import scan_chunk
 from relatedness.core.ingest.site import Site
@@ -29,6 +31,7 @@ class ScannedPart:
     checksum: str
     last_edit: str
     text_bytes: int
+    companions: list[str]
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -40,17 +43,21 @@ class ScannedPart:
         return [self.folder / str(number) for number in range(self.segment_count)]
 
 
-def scan_part(path: Path, scratch: Path, links_only: bool, report: Report = silent) -> None:
+def scan_part(
+    path: Path, scratch: Path, links_only: bool, report: Report = silent, companions: Sequence[Path] = ()
+) -> None:
     """Scan a file on all cores, unless `scratch` already holds its finished scan."""
-    if (scratch / SUMMARY).exists():
+    given = sorted(path.name for path in companions)
+    if (scratch / SUMMARY).exists() and ScannedPart.read(scratch).companions == given:
         return
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
     with Dump(path) as dump, ThreadPoolExecutor(1) as background:
+        site = informed(dump.site, companions)
         checksum = background.submit(_checksum, path)
 
         def scan(numbered: tuple[int, Bytes]) -> tuple[str, int]:
-            segment = scan_chunk(numbered[1], dump.site, links_only)
+            segment = scan_chunk(numbered[1], site, links_only)
             folder = scratch / str(numbered[0])
             folder.mkdir()
             store.save(folder, "pages", segment.pages)
@@ -68,7 +75,7 @@ def scan_part(path: Path, scratch: Path, links_only: bool, report: Report = sile
                 report("Scanning", dump.position(), size, "bytes")
         except Corrupt as error:
             raise dump.refusal(f"is corrupt: {error}") from error
-    part = ScannedPart(scratch, dump.site, count, links_only, checksum.result(), last_edit, text_bytes)
+    part = ScannedPart(scratch, site, count, links_only, checksum.result(), last_edit, text_bytes, given)
     summary = {key: value for key, value in dataclasses.asdict(part).items() if key != "folder"}
     (scratch / "unfinished.json").write_text(json.dumps(summary))
     (scratch / "unfinished.json").replace(scratch / SUMMARY)

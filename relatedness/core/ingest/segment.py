@@ -1,16 +1,28 @@
 """What one chunk of a dump holds. Titles are not resolved yet, so chunks are scanned independently."""
 
+import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from relatedness.core.arrays.hashing import Interner
-from relatedness.core.arrays.kernels import Bytes, Ids, Keys, Mask
+from relatedness.core.arrays.kernels import Array, Bytes, Ids, Keys, Mask
 from relatedness.core.arrays.strings import Strings, hash_spans
+from relatedness.core.ingest.conventions import are_lists
 from relatedness.core.ingest.hidden import without_hidden
 from relatedness.core.ingest.paragraphs import readable
 from relatedness.core.ingest.plain_text import plain_text
-from relatedness.core.ingest.site import CATEGORY, ELSEWHERE, MAIN, TEMPLATE, Site
+from relatedness.core.ingest.site import (
+    CATEGORY,
+    DISAMBIG,
+    ELSEWHERE,
+    MAIN,
+    MODULE,
+    PERHAPS_DISAMBIG,
+    TEMPLATE,
+    Site,
+)
 from relatedness.core.ingest.titles import Titles, read_titles
 from relatedness.core.ingest.wikitext import WrittenLinks, find_calls, find_links, start_as_redirects
 from relatedness.core.ingest.xml_parser import ExportedPages, read_pages
@@ -18,13 +30,16 @@ from relatedness.core.text.articles import ArticleTexts
 from relatedness.core.text.prose import Prose, read_prose
 from relatedness.core.text.titles import decoded
 
-# Behaviour switches are recorded as calls of these keys, since templates pass both on alike.
-DISAMBIG, HIDDENCAT = 1, 2
-SWITCHES = {"__DISAMBIG__": DISAMBIG, "__HIDDENCAT__": HIDDENCAT}
+INVOKE = "#invoke:"
+# English Wikipedia's box has the switch for disambiguation pages, and not for pages about a surname.
+SWITCHING_ARGUMENT = re.compile(r"\|\s*type\s*=\s*disambig\s*[|}]")
 
 
 class Pages(NamedTuple):
     titles: Titles
+    ids: Array  # as the wiki numbers them
+    are_lists: Mask
+    have_entries: Mask  # many of its links open a line
     redirects: Ids  # the pages that are redirects
     redirect_targets: Titles
     callers: Ids  # with `called`: which page calls which template
@@ -36,6 +51,7 @@ class Links(NamedTuple):
 
     pages: Ids
     anchors: Ids
+    are_entries: Mask
     targets: Titles
     labels: Strings
     label_keys: Keys
@@ -58,14 +74,18 @@ def scan_chunk(chunk: Bytes, site: Site, links_only: bool) -> Segment:
     ] = ELSEWHERE
     is_redirect = exported.marked_as_redirect | start_as_redirects(exported.texts, ~exported.states_namespace)
     texts = without_hidden(exported.texts, titles.namespaces == TEMPLATE)
-    written = find_links(texts)
+    written = find_links(texts, site.trail)
     redirects, redirect_targets = _redirects(exported, is_redirect, written, texts, site)
-    pages = Pages(titles, redirects, redirect_targets, *_calls(texts, site))
-
     is_content = ~is_redirect & (titles.namespaces == MAIN)
     sources = is_content | (~is_redirect & (titles.namespaces == CATEGORY))
     links = _links(written.take(sources[written.pages]), texts, site)
-    segment = Segment(pages, links, exported.last_edit, len(texts.data))
+    entries, linked = (
+        np.bincount(of, minlength=texts.size) for of in (links.pages[links.are_entries], links.pages)
+    )
+    shapes = are_lists(titles.names, texts, site.language), (entries > 0) & (4 * entries >= linked)
+    calls = _calls(texts, titles.namespaces, site)
+    pages = Pages(titles, exported.ids, *shapes, redirects, redirect_targets, *calls)
+    segment = Segment(pages, links, exported.last_edit, exported.text_bytes)
     if links_only:
         return segment
     plain = plain_text(texts, is_content, site)
@@ -85,14 +105,36 @@ def _redirects(
     return pages, read_titles(targets, site)
 
 
-def _calls(texts: Strings, site: Site) -> tuple[Ids, Keys]:
+def _calls(texts: Strings, namespaces: Array, site: Site) -> tuple[Ids, Keys]:
     pages, names = find_calls(texts)
     name_ids, distinct = Interner().add(names.hashes())
-    callers, called = [pages], [read_titles(names.take(distinct), site, TEMPLATE).keys[name_ids]]
-    for switch, key in SWITCHES.items():
-        callers.append(np.flatnonzero(texts.contains(switch)))
-        called.append(np.full(len(callers[-1]), key, np.uint64))
-    return np.concatenate(callers).astype(np.int32), np.concatenate(called)
+    names = names.take(distinct)
+    keys = read_titles(names, site, TEMPLATE).keys
+    invoking = np.flatnonzero(names.start_with(INVOKE))
+    modules = Strings.cut(names.data, names.offsets[invoking] + len(INVOKE), names.offsets[invoking + 1])
+    keys[invoking] = read_titles(modules, site, MODULE).keys
+    switching, switches = np.array(list(_switches(texts, namespaces, site)), np.uint64).reshape(-1, 2).T
+    return np.concatenate([pages, switching], dtype=np.int32, casting="unsafe"), np.append(
+        keys[name_ids], switches
+    )
+
+
+def _switches(texts: Strings, namespaces: Array, site: Site) -> Iterator[tuple[int, int]]:
+    """Each page with a behaviour switch. In a module, or inside a template's braces, it may not apply."""
+    for spelling, switch in site.switches.items():
+        for page in np.flatnonzero(texts.contains(spelling) & (namespaces != ELSEWHERE)).tolist():
+            before = texts.text(page).partition(spelling)[0]
+            in_braces = namespaces[page] == TEMPLATE and before.count("{{") > before.count("}}")
+            yield (
+                page,
+                PERHAPS_DISAMBIG
+                if switch == DISAMBIG and (in_braces or namespaces[page] == MODULE)
+                else switch,
+            )
+    templates = np.flatnonzero(namespaces == TEMPLATE)
+    for page in templates[texts.take(templates).contains("disambig")].tolist():
+        if SWITCHING_ARGUMENT.search(texts.text(page)):
+            yield page, DISAMBIG
 
 
 def _links(written: WrittenLinks, texts: Strings, site: Site) -> Links:
@@ -106,4 +148,11 @@ def _links(written: WrittenLinks, texts: Strings, site: Site) -> Links:
     renumbered = np.cumsum(kept, dtype=np.int32) - 1
     used = kept[anchors]
     pages = written.pages[used].astype(np.int32)
-    return Links(pages, renumbered[anchors[used]], targets.take(kept), labels, labels.hashes())
+    return Links(
+        pages,
+        renumbered[anchors[used]],
+        written.are_entries(texts)[used],
+        targets.take(kept),
+        labels,
+        labels.hashes(),
+    )

@@ -76,5 +76,6 @@ def lead_to_other_wikis(names: Strings) -> Mask:
         colon = find_byte(data, ord(":"), start, end)
         if colon < end and data[start] > ord("9") and find_byte(data, ord(" "), start, colon) == colon:
             language_code = 2 <= colon - start <= 3 and data[start + 1] >= ord("a")
-            found[index] = language_code or colon + 1 == end or data[colon + 1] != ord(" ")
+            is_file = end - colon > 5 and data[end - 4] == ord(".") and data[end - 1] >= ord("a")
+            found[index] = language_code or is_file or colon + 1 == end or data[colon + 1] != ord(" ")
     return found

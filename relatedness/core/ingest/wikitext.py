@@ -1,5 +1,6 @@
 """Finding the links, template calls and redirects in wikitext."""
 
+from string import ascii_lowercase
 from typing import NamedTuple
 
 import numpy as np
@@ -9,17 +10,21 @@ from relatedness.core.arrays.bytes import (
     find_byte,
     find_word,
     literal,
+    read_character,
     stands_at,
     stands_at_in_any_case,
 )
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, kernel, leaf
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest.hidden import GAP
+from relatedness.core.ingest.site import LAST_TRAILING
 
 OPEN, CLOSE, REDIRECT = literal("[["), literal("]]"), literal("redirect")
 APOSTROPHE = ord("'")
 LONGEST_LABEL = 255
 NOT_IN_TITLES = np.isin(np.arange(256), [*range(0x20), GAP, *b"<>[]{}|"])
+BEFORE_ENTRY = np.isin(np.arange(256), list(b"*#:; '\""))
+THE, AN, SEE_ALSO = literal("the "), literal("an "), literal("see also")
 NOT_IN_LABELS = np.isin(np.arange(256), [GAP, *b"<{"])
 
 
@@ -43,8 +48,17 @@ class WrittenLinks(NamedTuple):
         """As readers see them. A label that is built from markup, or is a whole passage, is left empty."""
         return Strings(*_labels(texts.data, self.label_starts, self.label_ends, self.trail_ends))
 
+    def are_entries(self, texts: Strings) -> Mask:
+        r"""Whether each link opens its line, as the entries of a disambiguation page do.
 
-def find_links(texts: Strings) -> WrittenLinks:
+        >>> texts = Strings.of(["* The [[Moon]] of [[Earth]]\n* A [[car]] by Ford\n==See also==\n*[[Io]]"])
+        >>> find_links(texts).are_entries(texts).tolist()
+        [True, False, False, False]
+        """
+        return _are_entries(texts, self.pages, self.target_starts, self.trail_ends)
+
+
+def find_links(texts: Strings, trail: str = ascii_lowercase) -> WrittenLinks:
     """Every [[link]], in order.
 
     >>> texts = Strings.of(["Two [[cello]]s on a [[Barge|''boat'']], not [[a|an [[anvil]]]]"])
@@ -52,7 +66,9 @@ def find_links(texts: Strings) -> WrittenLinks:
     >>> links.targets(texts).texts(), links.labels(texts).texts()
     (['cello', 'Barge', 'anvil'], ['cellos', 'boat', 'anvil'])
     """
-    return WrittenLinks(*_links(texts))
+    is_trailing = np.zeros(LAST_TRAILING + 1, np.bool_)
+    is_trailing[[ord(letter) for letter in trail]] = True
+    return WrittenLinks(*_links(texts, is_trailing))
 
 
 def find_calls(texts: Strings) -> tuple[Offsets, Strings]:
@@ -70,7 +86,7 @@ def _count(data: Bytes, wanted: int) -> np.int32:
 
 
 @kernel
-def _links(texts: Strings) -> Array:
+def _links(texts: Strings, is_trailing: Mask) -> Array:
     # Like MediaWiki, cut the text at each [[, and let a link close only before the next cut.
     data, offsets = texts
     found = np.empty((6, _count(data, OPEN[0]) // len(OPEN)), np.int64)
@@ -89,12 +105,48 @@ def _links(texts: Strings) -> Array:
                 label_end = find_word(data, CLOSE, label_start + 1, cut)
             if target_end > start and stands_at(data, label_end, cut, CLOSE):
                 trail_end = label_end + len(CLOSE)
-                while trail_end < cut and ord("a") <= data[trail_end] <= ord("z"):
-                    trail_end += 1
+                while trail_end < cut:
+                    letter, after = read_character(data, trail_end, cut)
+                    if not is_trailing[min(letter, LAST_TRAILING)]:
+                        break
+                    trail_end = after
                 for column, value in enumerate((page, start, target_end, label_start, label_end, trail_end)):
                     found[column, count] = value
                 count += 1
     return found[:, :count]
+
+
+@kernel
+def _are_entries(texts: Strings, pages: Offsets, starts: Offsets, ends: Offsets) -> Mask:
+    data, offsets = texts
+    found = np.zeros(len(pages), np.bool_)
+    closed = -1  # the last page in which "See also" has been passed
+    for link, page in enumerate(pages):
+        first, at = offsets[page], starts[link] - len(OPEN)
+        while at > first and data[at - 1] == APOSTROPHE:
+            at -= 1
+        # "A [[car]] by Ford" only describes a sense, but "A [[sailboat]]." is one.
+        after = ends[link]
+        stands_alone = after + 1 >= offsets[page + 1] or data[after] != ord(" ") or data[after + 1] < ord("A")
+        if at - len(THE) >= first and stands_at_in_any_case(data, at - len(THE), at, THE):
+            at -= len(THE)
+        elif stands_alone and at - len(AN) >= first and stands_at_in_any_case(data, at - len(AN), at, AN):
+            at -= len(AN)
+        elif stands_alone and at - 2 >= first and data[at - 2] | 0x20 == AN[0] and data[at - 1] == ord(" "):
+            at -= 2
+        while at > first and BEFORE_ENTRY[data[at - 1]]:
+            at -= 1
+        if page != closed and (at == first or data[at - 1] == ord("\n")):
+            found[link] = not _follows_see_also(data, first, at)
+            closed = closed if found[link] else page
+    return found
+
+
+@leaf
+def _follows_see_also(data: Bytes, first: int, at: int) -> bool:
+    while at > first and data[at - 1] < ord("A"):
+        at -= 1
+    return at - len(SEE_ALSO) >= first and stands_at_in_any_case(data, at - len(SEE_ALSO), at, SEE_ALSO)
 
 
 @kernel

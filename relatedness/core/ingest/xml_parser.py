@@ -10,11 +10,12 @@ import numpy as np
 from relatedness.core.arrays.bytes import copy_bytes, find_byte, literal, stands_at, write_character
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
 from relatedness.core.arrays.strings import Strings
+from relatedness.core.ingest.site import NAMESPACES
 
 TAGS = Strings.of(
-    ["title>", "ns>", "timestamp>", "text", "redirect", "page>", "/page>", "content>", "/content>"]
+    ["title>", "ns>", "id>", "timestamp>", "text", "redirect", "page>", "/page>", "content>", "/content>"]
 )
-TITLE, NAMESPACE, TIMESTAMP, TEXT, REDIRECT, PAGE, PAGE_END, SLOT, SLOT_END = range(TAGS.size)
+TITLE, NAMESPACE, ID, TIMESTAMP, TEXT, REDIRECT, PAGE, PAGE_END, SLOT, SLOT_END = range(TAGS.size)
 FIELDS = REDIRECT + 1
 TAG_DATA, TAG_OFFSETS = TAGS
 ENTITIES, ENTITY_OFFSETS = Strings.of(["&quot;", "&lt;", "&gt;", "&amp;", "&apos;"])
@@ -28,16 +29,18 @@ class Corrupt(ValueError):
 
 class ExportedPages(NamedTuple):
     titles: Strings
+    ids: Array  # 0 where a page has none
     texts: Strings  # of the last revision
     redirects: Strings  # the target, where the schema gives it
     marked_as_redirect: Mask
     states_namespace: Mask
     in_main_namespace: Mask
     last_edit: str
+    text_bytes: int  # also of the pages that were skipped
 
 
 def read_pages(chunk: Bytes) -> ExportedPages:
-    """Overwrites the chunk, which then holds the texts."""
+    """Overwrites the chunk, which then holds the texts. Talk, user and other such pages are skipped."""
     spans, sound = _field_spans(chunk)
     if not sound or find_byte(chunk, 0, 0, len(chunk)) < len(chunk):
         raise Corrupt("its pages are not well-formed XML")
@@ -47,7 +50,11 @@ def read_pages(chunk: Bytes) -> ExportedPages:
         data, offsets = Strings.cut(chunk, starts[tag], ends[tag])
         return Strings(*_unescape(data, offsets[:-1], offsets[1:]))
 
-    titles, redirects, namespaces, times = map(field, (TITLE, REDIRECT, NAMESPACE, TIMESTAMP))
+    times, text_bytes = field(TIMESTAMP), int((ends[TEXT] - starts[TEXT]).sum())
+    namespaces = _numbers(chunk, starts[NAMESPACE], ends[NAMESPACE])
+    kept = np.isin(namespaces, list(NAMESPACES))
+    starts, ends = starts.compress(kept, axis=1), ends.compress(kept, axis=1)
+    titles, redirects = field(TITLE), field(REDIRECT)
     try:
         titles.data.tobytes().decode()
     except UnicodeDecodeError as error:
@@ -56,13 +63,25 @@ def read_pages(chunk: Bytes) -> ExportedPages:
     dates = Strings.cut(times.data, dated, dated + 10).data.view("S10")
     return ExportedPages(
         titles=titles,
+        ids=_numbers(chunk, starts[ID], ends[ID]),
         texts=Strings(*_unescape(chunk, starts[TEXT], ends[TEXT])),
         redirects=redirects,
         marked_as_redirect=starts[REDIRECT] > 0,
         states_namespace=starts[NAMESPACE] > 0,
-        in_main_namespace=namespaces.start_with("0"),
+        in_main_namespace=(starts[NAMESPACE] > 0) & (namespaces[kept] == 0),
         last_edit=max(dates.tolist(), default=b"").decode(errors="replace"),
+        text_bytes=text_bytes,
     )
+
+
+@kernel
+def _numbers(chunk: Bytes, starts: Offsets, ends: Offsets) -> Offsets:
+    numbers = np.zeros(len(starts), np.int64)
+    for index in range(len(starts)):
+        for at in range(starts[index], ends[index]):
+            if ord("0") <= chunk[at] <= ord("9"):
+                numbers[index] = 10 * numbers[index] + chunk[at] - ord("0")
+    return numbers
 
 
 @leaf
@@ -99,7 +118,9 @@ def _field_spans(chunk: Bytes) -> tuple[Array, bool]:
         elif tag == REDIRECT:
             start = min(find_byte(chunk, ord('"'), at, following) + 1, following)
             spans[pages, tag, 0], spans[pages, tag, 1] = start, find_byte(chunk, ord('"'), start, following)
-        elif tag >= 0 and not in_slot:
+        elif (
+            tag >= 0 and not in_slot and not (tag == ID and spans[pages, ID, 0] + spans[pages, TIMESTAMP, 0])
+        ):
             start = min(find_byte(chunk, ord(">"), at, following) + 1, following)
             spans[pages, tag, 0] = start
             spans[pages, tag, 1] = start if chunk[start - 2] == ord("/") else following

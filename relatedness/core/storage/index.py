@@ -11,6 +11,7 @@ from relatedness.core.arrays.kernels import Array, Outcome
 from relatedness.core.errors import Refusal
 from relatedness.core.graph.adjacency import Graph, StoredGraph
 from relatedness.core.graph.lexicon import Lexicon
+from relatedness.core.graph.pages import PageFacts
 from relatedness.core.graph.prefixes import Prefixes
 from relatedness.core.graph.record import Categories, Names, Record
 from relatedness.core.linking.lookup import Queries, look_up
@@ -109,6 +110,11 @@ class Index:
     def texts(self) -> ArticleTexts | None:
         return self.part("text", ArticleTexts)
 
+    @cached_property
+    def pages(self) -> PageFacts | None:
+        """None also if damaged, since most answers only mention these facts."""
+        return None if self.why_missing("pages") else self.part("pages", PageFacts)
+
     def _refuse_damaged(self, component: str) -> None:
         if component in self.damage:
             raise Damaged(self.manifest.name, {component: self.damage[component]})
@@ -121,7 +127,12 @@ class Index:
 
     def definition(self, term: int) -> str | None:
         """One line that says what an article is about."""
+        if self.pages and (description := self.pages.description(term)):
+            return description
         return self.texts.definition(term) if not self.why_missing("text") and self.texts else None
+
+    def wikidata(self, term: int) -> str | None:
+        return self.pages.wikidata(term) if self.pages else None
 
     def look_up(self, texts: Sequence[str], lemmas: bool = True) -> Queries:
         return look_up(

@@ -15,6 +15,9 @@ LAST_CASED = 0x1E943
 SPACES = "_\t\n\r\xa0\u1680\u180e\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 DOTTED_CAPITAL_I = {"az", "kaa", "kk", "tr"}
+HAVE_TWO_SCRIPTS = {"gan", "sh", "sr", "wuu", "zh"}
+SERBIAN = "абвгдђежзијклљмнњопрстћуфхцчџш", "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c č dž š"
+SECOND = 21  # a replacement of two letters has the second above this many bits
 
 
 class Alphabet(NamedTuple):
@@ -64,7 +67,37 @@ def alphabet(language: str = "en", capitalises: bool = True) -> Alphabet:
     unaccented[[ord(stroked) for stroked in "øłđħı"]] = [ord(letter) for letter in "oldhi"]
     if capitalises and language in DOTTED_CAPITAL_I:
         initial[ord("i")] = ord("İ")
-    return Alphabet(plain, initial, lower, np.where(lower == DROPPED, DROPPED, unaccented[lower]))
+    if language in HAVE_TWO_SCRIPTS:
+        lower = _one_script(language)[lower]
+    bare = (
+        unaccented[lower & (1 << SECOND) - 1] | unaccented[lower >> SECOND] * (lower >> SECOND > 0) << SECOND
+    )
+    return Alphabet(plain, initial, lower, np.where(lower == DROPPED, DROPPED, bare))
+
+
+def in_one_script(strings: Strings, language: str) -> Strings:
+    """Chinese in simplified characters, and Serbian in Latin letters. On such a wiki, folding does this too.
+
+    >>> in_one_script(Strings.of(["Љубљана"]), "sr").texts()
+    ['Ljubljana']
+    """
+    return Strings(*_respell(strings, _one_script(language), _one_script(language)))
+
+
+@cache
+def _one_script(language: str) -> Ids:
+    table = np.arange(LAST_CASED + 1, dtype=np.int32)
+    if language in ("sh", "sr"):
+        for cyrillic, latin in zip(SERBIAN[0], SERBIAN[1].split(), strict=True):
+            for old, new in ((cyrillic, latin), (cyrillic.upper(), latin.title())):
+                table[ord(old)] = ord(new[0]) | ord(new[1:] or "\0") << SECOND
+        return table
+    from opencc import OpenCC
+
+    han = np.arange(0x3400, 0xA000)
+    simplified = np.array([ord(new[0]) for new in OpenCC("t2s").convert(" ".join(map(chr, han))).split()])
+    table[han] = np.where(simplified < len(table), simplified, han)
+    return table
 
 
 @kernel
@@ -96,6 +129,8 @@ def _respell_one(data: Bytes, at: int, end: int, first: Ids, rest: Ids, out: Byt
                 character = as_int(first[character] if written == begun else rest[character])
             if character == DROPPED or (after_space and character == SPACE):
                 continue
-            written = write_character(out, written, character)
+            written = write_character(out, written, character & (1 << SECOND) - 1)
+            if character >> SECOND:
+                written = write_character(out, written, character >> SECOND)
         after_space = character == SPACE
     return written - (after_space and written > begun)

@@ -19,6 +19,6 @@ class Prose(NamedTuple):
 
 
 def read_prose(texts: Strings, alphabet: Alphabet) -> Prose:
-    written, offsets, stands = split_sentences(texts, alphabet)
+    written, offsets, stands = split_sentences(texts)
     words, firsts = Interner().add(alphabet.folded(written).hashes())
     return Prose(written.take(firsts), words, offsets, stands)

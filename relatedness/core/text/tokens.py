@@ -10,9 +10,8 @@ import numpy as np
 import regex
 
 from relatedness.core.arrays.bytes import read_character
-from relatedness.core.arrays.kernels import Bytes, Ids, Offsets, kernel
+from relatedness.core.arrays.kernels import Bytes, Mask, Offsets, kernel
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.text.alphabet import Alphabet
 
 BREAK, SPACELESS, LETTER, MARK = range(4)
 ROLES = {
@@ -70,22 +69,32 @@ def split_words(texts: Strings) -> tuple[Strings, Offsets]:
     return Strings.cut(texts.data, starts, ends), offsets
 
 
-def split_sentences(texts: Strings, alphabet: Alphabet) -> tuple[Strings, Offsets, Bytes]:
+def split_sentences(texts: Strings) -> tuple[Strings, Offsets, Bytes]:
     """As `split_words`, and how each word stands in its sentence."""
     starts, ends, offsets = word_spans(texts)
-    stands = _stands(texts.data, starts, ends, alphabet.lower)
+    stands = _stands(texts.data, starts, ends, capitals())
     stands[offsets[:-1][np.diff(offsets) > 0]] = OPENS
     return Strings.cut(texts.data, starts, ends), offsets, stands
 
 
 @cache
+def capitals() -> Mask:
+    """Whether each character that a word can have is a capital."""
+    return _table({True: r"[\p{Lu}\p{Lt}]+"}).view(np.bool_)
+
+
+@cache
 def _roles() -> Bytes:
+    return _table(ROLES)
+
+
+def _table(patterns: dict[int, str]) -> Bytes:
     characters = np.arange(CHARACTERS, dtype="<u4").tobytes().decode("utf-32-le", "replace")
-    roles = np.zeros(len(characters), np.uint8)
-    for role, pattern in ROLES.items():
+    table = np.zeros(CHARACTERS, np.uint8)
+    for value, pattern in patterns.items():
         for found in regex.finditer(pattern, characters, regex.VERSION1):
-            roles[found.start() : found.end()] = role
-    return roles
+            table[found.start() : found.end()] = value
+    return table
 
 
 def _dictionary_cuts(data: Bytes, starts: Offsets, ends: Offsets) -> Offsets:
@@ -131,11 +140,11 @@ def _split(texts: Strings, roles: Bytes) -> tuple[Offsets, Offsets, Offsets, Off
 
 
 @kernel
-def _stands(data: Bytes, starts: Offsets, ends: Offsets, lower: Ids) -> Bytes:
+def _stands(data: Bytes, starts: Offsets, ends: Offsets, is_capital: Mask) -> Bytes:
     stands = np.full(len(starts), PLAIN, np.uint8)
     for word in range(1, len(starts)):
         initial, _ = read_character(data, starts[word], ends[word])
-        if initial < len(lower) and lower[initial] != initial:
+        if is_capital[initial]:
             stands[word] = NAMED
         for at in range(ends[word - 1], starts[word]):
             is_stop = data[at] == ord(".") or data[at] == ord("!") or data[at] == ord("?")

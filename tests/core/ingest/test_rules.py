@@ -45,6 +45,67 @@ def test_lists_are_known_in_the_wikis_language(build_wiki):
     assert titles(build_wiki(pages, language="de"), articles=True) == {"Berg"}
 
 
+def test_a_film_that_is_named_like_a_list_is_an_article(build_wiki):
+    film = "«Список Шиндлера» — фильм 1993 года.\n== В ролях ==\n* [[Лиам Нисон]]\n* [[Бен Кингсли]]"
+    pages = {
+        "Список Шиндлера": film,
+        "Список рек": "Это список рек.\n* [[Ока]]",
+        "Список Героев": "* [[Ока]]",
+    }
+    assert titles(build_wiki(pages, language="ru"), articles=True) == {"Список Шиндлера"}
+    assert titles(build_wiki({"川": "水。", "川の一覧": "* [[川]]"}, language="ja"), articles=True) == {"川"}
+
+
+def test_a_switch_under_a_condition_or_in_a_module_needs_a_page_of_entries(build_wiki):
+    entries = "\n* [[X]]\n* [[Y]]"
+    pages = {
+        "Template:Box": "{{#ifeq:{{{type}}}|disambig|__DISAMBIG__}}",
+        "Template:Ship index": "{{Box|type=setindex}}",
+        "Template:Airports": "{{Box | type = disambig}}",
+        "Template:Scripted": "{{#invoke:Senses|main}}",
+        "Template:Alias": "#REDIRECT [[Template:Scripted]]",
+        "Module:Senses": "return '__DISAMBIG__'",
+        "Ships": "{{Ship index}}" + entries,
+        "Prose": "It only asks [[X]] a question. {{Scripted}}",
+    } | {f"By {name}": f"{{{{{name}}}}}{entries}" for name in ("Box", "Airports", "Scripted", "Alias")}
+    assert titles(build_wiki(pages), articles=True) == {"Ships", "Prose"}
+
+
+def test_the_senses_of_a_disambiguation_page_are_its_entries(build_wiki):
+    lines = [
+        "* [[Mercury (planet)]], nearest to the [[Sun]]",
+        "* Mercury, a village in [[France]]",
+        "* A [[car]] by Ford",
+        "* ''[[Quicksilver]]'', a [[metal]]",
+        "* The singer [[Freddie Mercury]]",
+        "* In [[Rome]], the god [[Hermes|Mercury]]",
+        "== See also ==\n* [[Venus]]\n* [[Mars]]",
+    ]
+    senses = {"Mercury (planet)", "Quicksilver", "Freddie Mercury", "Hermes"}
+    others = ["Sun", "France", "Car", "Metal", "Rome", "Venus", "Mars"]
+    wiki = build_wiki(
+        dict.fromkeys([*senses, *others], "A page.") | {"Mercury": "\n".join([*lines, "{{dab}}"])}
+    )
+    assert {sense.title for sense in wiki.senses("mercury")} == senses
+    assert wiki.index.names.uses.min() == 1
+
+
+def test_topics_are_not_taken_for_housekeeping(build_wiki):
+    topics = ["Articles of Confederation", "Wikipedia", "Yellow pages"]
+    chores = [
+        "Articles with dead links",
+        "All orphaned articles",
+        "Pages needing attention",
+        "Wikipedia style",
+    ]
+    wiki = build_wiki({"A": "".join(f"[[Category:{name}]]" for name in topics + chores)})
+    assert sorted(wiki.describe("A").categories) == topics
+
+
+def test_a_file_under_an_unknown_alias_is_no_wanted_term(build_wiki):
+    assert not titles(build_wiki(dict.fromkeys("AB", "[[Imatge: x.jpg]]"), language="ca"), articles=False)
+
+
 def test_housekeeping_categories_are_left_out(build_wiki):
     wiki = build_wiki(
         {

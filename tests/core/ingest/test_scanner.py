@@ -44,6 +44,7 @@ MARKUP = [
     ),
     *("<!--", "-->", "<nowiki>", "</nowiki>", "<nowiki/>", "<pre ", "</PRE>", "<ref>", "</ref>", "<", ">"),
     *("&", "&#x41;", "&amp;", "%C3", "Category:", "File:", "#REDIRECT", "__DISAMBIG__", "http://"),
+    *("* ", "The ", "a ", "See also", "{{#invoke:"),
 ]
 XML = ["<page>", "</page>", "<title>", "</title>", "<text", "</text>", "<redirect", '"', "/>", "&#", "&lt;"]
 wikitexts = st.lists(st.lists(st.sampled_from(MARKUP), max_size=25).map("".join), max_size=3)
@@ -117,6 +118,19 @@ def test_megabytes_of_unclosed_markup_are_scanned(piece):
     # In quadratic time this would not end.
     segment = scan_chunk(as_chunk(page("[[Anvil]] " + piece * 1_000_000)), SITE, links_only=False)
     assert segment.links.targets.names.texts() == ["Anvil"]
+
+
+def test_talk_and_user_pages_are_skipped_and_the_others_keep_their_ids():
+    pages = (
+        f"<page><title>T{ns}</title><ns>{ns}</ns><id>{ns + 7}</id><revision><id>5</id><text>a</text></page>"
+        for ns in (1, 0, 2, 14, 100)
+    )
+    read = read_pages(as_chunk("".join(pages).encode()))
+    assert (read.titles.texts(), read.ids.tolist(), read.texts.texts()) == (
+        ["T0", "T14"],
+        [7, 21],
+        ["a", "a"],
+    )
 
 
 def test_redirects_of_old_schemas_are_known_by_their_keyword():

@@ -64,4 +64,4 @@ def test_words_stand_as_in_plain_python(texts):
         for text in texts
         for word in re.finditer(r"(\W*)(\w+)", text)
     ]
-    assert split_sentences(Strings.of(texts), alphabet())[2].tolist() == expected
+    assert split_sentences(Strings.of(texts))[2].tolist() == expected

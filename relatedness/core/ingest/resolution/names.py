@@ -16,6 +16,8 @@ from relatedness.core.ingest.resolution.terms import Terms, from_articles
 from relatedness.core.storage.progress import Report
 from relatedness.core.text.alphabet import Alphabet
 
+IS_LATIN = np.isin(np.arange(256), range(ord("a"), ord("z") + 1))
+
 
 class _Entries(NamedTuple):
     kind: int
@@ -24,11 +26,18 @@ class _Entries(NamedTuple):
     uses: Ids
 
 
+class _DabLinks(NamedTuple):
+    pages: Ids
+    terms: Ids
+    are_entries: Mask
+    label_keys: Keys  # folded
+
+
 def gather_names(titles: AllTitles, terms: Terms, alphabet: Alphabet, report: Report) -> Names:
     own = titles.names.take(terms.titles)
     redirected = terms.of_title[titles.redirect_targets]
     qualified = np.flatnonzero(own.end_with(")") & own.contains(" (")).astype(np.int32)
-    labels, dab_pages, dab_terms = _labels_and_dab_links(titles, terms, report)
+    labels, dab_links = _labels_and_dab_links(titles, terms, alphabet, report)
     groups = [
         _used_once(TITLE, np.arange(terms.size, dtype=np.int32), own),
         _used_once(
@@ -36,7 +45,7 @@ def gather_names(titles: AllTitles, terms: Terms, alphabet: Alphabet, report: Re
         ),
         labels,
         _used_once(SENSE, qualified, without_qualifiers(own.take(qualified))),
-        _senses(titles, dab_pages, dab_terms, own, alphabet),
+        _senses(titles, dab_links, own, alphabet),
     ]
     del own, labels
     owners = np.concatenate([group.terms for group in groups])
@@ -61,51 +70,67 @@ def _used_once(kind: int, terms: Ids, texts: Strings) -> _Entries:
     return _Entries(kind, terms, [texts], np.ones(len(terms), np.int32))
 
 
-def _labels_and_dab_links(titles: AllTitles, terms: Terms, report: Report) -> tuple[_Entries, Ids, Ids]:
-    def read(segment: Path) -> tuple[Keys, Ids, Strings, Ids, Ids, Ids]:
+def _labels_and_dab_links(
+    titles: AllTitles, terms: Terms, alphabet: Alphabet, report: Report
+) -> tuple[_Entries, _DabLinks]:
+    def read(segment: Path) -> tuple[Keys, Ids, Strings, Ids, _DabLinks]:
         links = titles.links_in(segment)
         labels, targets = links.written.labels, terms.of_title[links.resolved.anchors]
         uses = np.bincount(links.written.anchors[from_articles(titles, links)], minlength=len(targets))
         kept = np.flatnonzero((uses > 0) & (targets >= 0) & (labels.lengths() > 0))
         keys = combined(links.written.label_keys[kept], targets[kept])
-        on_dab_page = titles.kinds[links.sources] == Kind.DISAMBIGUATION
-        dab_links = links.sources[on_dab_page], targets[links.written.anchors[on_dab_page]]
-        return keys, targets[kept], labels.take(kept), uses[kept].astype(np.int32), *dab_links
+        listed = np.flatnonzero(titles.kinds[links.sources] == Kind.DISAMBIGUATION)
+        listed = listed[targets[links.written.anchors[listed]] >= 0]
+        anchors = links.written.anchors[listed]
+        shown = alphabet.folded(labels.take(anchors)).hashes()
+        dab_links = _DabLinks(
+            links.sources[listed], targets[anchors], links.written.are_entries[listed], shown
+        )
+        return keys, targets[kept], labels.take(kept), uses[kept].astype(np.int32), dab_links
 
-    distinct, owners, texts, dab_pages, dab_terms = Interner(), [], [], [], []
+    distinct, owners, texts, all_dab_links = Interner(), [], [], []
     total_uses = np.zeros(titles.anchors, np.int32)
-    for keys, targets, labels, uses, pages, senses in on_all_cores(
+    for keys, targets, labels, uses, dab_links in on_all_cores(
         read, titles.each_segment("Gathering labels", report)
     ):
         ids, fresh = distinct.add(keys)
         np.add.at(total_uses, ids, uses)
         owners.append(targets[fresh])
         texts.append(labels.take(fresh))
-        dab_pages.append(pages[senses >= 0])
-        dab_terms.append(senses[senses >= 0])
+        all_dab_links.append(dab_links)
     entries = _Entries(LABEL, np.concatenate(owners), texts, total_uses[: distinct.size])
-    return entries, np.concatenate(dab_pages), np.concatenate(dab_terms)
+    return entries, _DabLinks(*map(np.concatenate, zip(*all_dab_links, strict=True)))
 
 
-def _senses(titles: AllTitles, pages: Ids, senses: Ids, own: Strings, alphabet: Alphabet) -> _Entries:
-    """The links of a disambiguation page, under its title and under each redirect to it."""
-    dab_pages, rows = np.unique(pages, return_inverse=True)
+def _senses(titles: AllTitles, links: _DabLinks, own: Strings, alphabet: Alphabet) -> _Entries:
+    """The entries of a disambiguation page, under its title and under each redirect to it.
+
+    An entry is a link that opens its line or bears the page's name. Other links only describe an entry.
+    """
+    dab_pages, rows = np.unique(links.pages, return_inverse=True)
+    names = alphabet.folded(without_qualifiers(titles.names.take(dab_pages)))
+    kept = links.are_entries | (links.label_keys == names.hashes()[rows])
+    kept[~kept] = _contain_words(alphabet.folded(own.take(links.terms[~kept])), names.take(rows[~kept]))
     to_dab = np.isin(titles.redirect_targets, dab_pages)
     named = np.concatenate([dab_pages, titles.redirects[to_dab]])
     chosen = np.searchsorted(dab_pages, np.concatenate([dab_pages, titles.redirect_targets[to_dab]]))
-    positions, terms = Ragged.of_pairs(rows, senses, len(dab_pages)).pairs(chosen)
+    positions, terms = Ragged.of_pairs(rows[kept], links.terms[kept], len(dab_pages)).pairs(chosen)
     texts = without_qualifiers(titles.names.take(named)).take(positions)
     _, distinct = Interner().add(combined(texts.hashes(), terms))
-    terms, texts = terms[distinct], texts.take(distinct)
-    # Such pages also link to words that only describe a sense; a real sense usually bears the name.
-    bears_name = _hold(alphabet.folded(own.take(terms)), alphabet.folded(texts))
-    return _Entries(SENSE, terms, [texts], bears_name.astype(np.int32))
+    return _used_once(SENSE, terms[distinct], texts.take(distinct))
 
 
 @kernel
-def _hold(texts: Strings, words: Strings) -> Mask:
+def _contain_words(texts: Strings, phrases: Strings) -> Mask:
+    """Whether each text has its phrase, with no Latin letter joined to it: "Education" lacks "cat"."""
     found = np.zeros(len(texts.offsets) - 1, np.bool_)
     for index in range(len(found)):
-        text, word = string(texts, index), string(words, index)
-        found[index] = len(word) > 0 and find_word(text, word, 0, len(text)) < len(text)
+        text, phrase = string(texts, index), string(phrases, index)
+        at = find_word(text, phrase, 0, len(text)) if len(phrase) else len(text)
+        while at < len(text) and not found[index]:
+            end = at + len(phrase)
+            found[index] = not (
+                (at > 0 and IS_LATIN[text[at - 1]]) or (end < len(text) and IS_LATIN[text[end]])
+            )
+            at = find_word(text, phrase, at + 1, len(text))
     return found

@@ -9,14 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from relatedness.core.arrays import store
-from relatedness.core.arrays.hashing import Interner
+from relatedness.core.arrays.hashing import Interner, combined
 from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest import conventions
-from relatedness.core.ingest.segment import DISAMBIG, HIDDENCAT, Links, Pages
-from relatedness.core.ingest.site import CATEGORY, MAIN, TEMPLATE, Site
+from relatedness.core.ingest.companions import PageProperties
+from relatedness.core.ingest.resolution.templates import Templates
+from relatedness.core.ingest.segment import Links, Pages
+from relatedness.core.ingest.site import CATEGORY, MAIN, Site
 from relatedness.core.ingest.titles import Titles, lead_to_other_wikis, read_titles
 from relatedness.core.storage.progress import Report
+from relatedness.core.text.alphabet import HAVE_TWO_SCRIPTS, in_one_script
 
 LONGEST_CHAIN_DOUBLINGS = 6
 
@@ -55,6 +58,7 @@ class AllTitles:
     names: Strings
     keys: Keys
     kinds: Array
+    page_ids: Array  # as the wiki numbers the titles that have pages, which come first
     redirects: Ids
     redirect_targets: Ids
     anchors: int  # in all segments together
@@ -68,34 +72,50 @@ class AllTitles:
         return _reporting(self.segments, stage, report)
 
 
-def read_all_titles(segments: Sequence[Path], site: Site, report: Report) -> AllTitles:
+class _Marks(NamedTuple):
+    """For each title that has a page."""
+
+    page_ids: Array
+    are_lists: Mask
+    disambiguate: Mask
+    are_hidden: Mask
+
+
+def read_all_titles(
+    segments: Sequence[Path], site: Site, report: Report, said: PageProperties | None = None
+) -> AllTitles:
     """Number the titles, follow the redirects, and leave each segment's `Resolved` beside it."""
-    table, templates = _TitleTable(), _Templates()
+    table, templates = _TitleTable(site.language), Templates()
     table.add(read_titles(Strings.of([""]), site))
-    page_ids = []
+    page_titles = []
     for segment in _reporting(segments, "Listing pages", report):
         pages = store.load(segment, "pages", Pages)
         ids, fresh = table.add(pages.titles)
-        page_ids.append(np.zeros_like(ids))
-        page_ids[-1][fresh] = ids[fresh]
+        page_titles.append(np.zeros_like(ids))
+        page_titles[-1][fresh] = ids[fresh]
         templates.add(pages)
-    page_count = table.interner.size
+    page_count = table.close_pages()
 
-    carriers = templates.carriers_of_disambig(site, table.interner), templates.carriers([HIDDENCAT])
-    disambiguates, hidden = marks = np.zeros((2, page_count), np.bool_)
+    carriers = templates.carriers(site, table.interner)
+    marks = _Marks(np.zeros(page_count, np.int64), *np.zeros((3, page_count), np.bool_))
     redirects, targets = [], []
-    for segment, ids in zip(_reporting(segments, "Following redirects", report), page_ids, strict=True):
+    for segment, ids in zip(_reporting(segments, "Following redirects", report), page_titles, strict=True):
         pages = store.load(segment, "pages", Pages)
-        for marked, carrier in zip(marks, carriers, strict=True):
-            marked[ids[pages.callers[carrier.find(pages.called) >= 0]]] = True
+        for column, values in zip(
+            marks, (pages.ids, pages.are_lists, *carriers.mark(pages, site)), strict=True
+        ):
+            column[ids] = values
         followed = (pages.titles.namespaces[pages.redirects] == MAIN) & (ids[pages.redirects] > 0)
         redirects.append(ids[pages.redirects[followed]])
         targets.append(table.add(pages.redirect_targets.take(followed))[0])
+    if said:
+        marks.disambiguate[:] = np.isin(marks.page_ids, said.disambiguation_pages)
+        marks.are_hidden[:] = np.isin(marks.page_ids, said.hidden_categories)
     redirect_ids = np.concatenate(redirects)
     leads_to = _ends_of_chains(redirect_ids, np.concatenate(targets), table.interner.size)
 
     anchor_count = 0
-    for segment, ids in zip(_reporting(segments, "Resolving links", report), page_ids, strict=True):
+    for segment, ids in zip(_reporting(segments, "Resolving links", report), page_titles, strict=True):
         anchors, _ = table.add(store.load(segment, "links.targets", Titles))
         known = anchors < page_count
         anchors[known] = leads_to[anchors[known]]
@@ -103,10 +123,17 @@ def read_all_titles(segments: Sequence[Path], site: Site, report: Report) -> All
         anchor_count += len(anchors)
 
     titles = table.titles()
-    kinds = _kinds(titles, site, disambiguates, hidden)
+    kinds = _kinds(titles, site, marks, is_exact=said is not None)
     kinds[redirect_ids] = Kind.REDIRECT
     return AllTitles(
-        segments, titles.names, titles.keys, kinds, redirect_ids, leads_to[redirect_ids], anchor_count
+        segments,
+        titles.names,
+        titles.keys,
+        kinds,
+        marks.page_ids,
+        redirect_ids,
+        leads_to[redirect_ids],
+        anchor_count,
     )
 
 
@@ -128,69 +155,59 @@ def _ends_of_chains(redirects: Ids, targets: Ids, size: int) -> Ids:
     return leads_to
 
 
-def _kinds(titles: Titles, site: Site, disambiguates: Mask, hidden: Mask) -> Array:
-    """The two masks cover the titles that have pages, which come first."""
-    pages = len(disambiguates)
-    is_main = titles.namespaces == MAIN
-    named_disambiguation = conventions.are_named_disambiguation(titles.names)
-    kinds = np.where(is_main & ~named_disambiguation, np.uint8(Kind.MISSING), np.uint8(Kind.OTHER))
-    kinds[:pages][is_main[:pages]] = Kind.ARTICLE
-    kinds[pages:][lead_to_other_wikis(titles.names.between(pages, len(kinds)))] = Kind.OTHER
-    is_list = conventions.are_lists(titles.names, site.language)
-    kinds[is_list] = np.where(kinds[is_list] == Kind.ARTICLE, Kind.LIST, Kind.OTHER)
-    kinds[:pages][is_main[:pages] & (disambiguates | named_disambiguation[:pages])] = Kind.DISAMBIGUATION
-    is_category = titles.namespaces == CATEGORY
-    is_category[:pages] &= ~hidden
-    is_category[is_category] = ~conventions.are_housekeeping(
-        site.alphabet.folded(titles.names.take(is_category))
+def _kinds(titles: Titles, site: Site, marks: _Marks, is_exact: bool) -> Array:
+    pages = len(marks.page_ids)
+    is_main, missing = titles.namespaces == MAIN, titles.names.between(pages, len(titles.keys))
+    is_no_article = (
+        lead_to_other_wikis(missing)
+        | conventions.are_named_lists(missing, site.language)
+        | conventions.are_named_disambiguation(missing, site.language)
     )
+    of_pages = np.select(
+        [marks.disambiguate, marks.are_lists], [Kind.DISAMBIGUATION, Kind.LIST], Kind.ARTICLE
+    )
+    kinds = np.append(
+        of_pages.astype(np.uint8), np.where(is_no_article, np.uint8(Kind.OTHER), np.uint8(Kind.MISSING))
+    )
+    kinds[~is_main] = Kind.OTHER
+    is_category = titles.namespaces == CATEGORY
+    is_category[:pages] &= ~marks.are_hidden
+    names = site.alphabet.folded(titles.names.take(is_category))
+    is_category[is_category] = ~conventions.are_housekeeping(names, only_stubs=is_exact)
     kinds[is_category] = Kind.CATEGORY
     return kinds
 
 
 class _TitleTable:
-    def __init__(self) -> None:
+    """On a wiki with two scripts, a title that has no page means the page that has it in the other script."""
+
+    def __init__(self, language: str) -> None:
         self.interner = Interner()
+        self._language = language
         self._names: list[Strings] = []
         self._namespaces: list[Array] = []
+        self._converted = Interner()
+        self._converted_pages = np.empty(0, np.uint64)
 
     def add(self, titles: Titles) -> tuple[Ids, Array]:
-        ids, fresh = self.interner.add(titles.keys)
+        keys = titles.keys
+        if self._converted.size:
+            pages = self._converted.find(self._in_one_script(titles))
+            keys = np.where((pages >= 0) & (self.interner.find(keys) < 0), self._converted_pages[pages], keys)
+        ids, fresh = self.interner.add(keys)
         self._names.append(titles.names.take(fresh))
         self._namespaces.append(titles.namespaces[fresh])
         return ids, fresh
 
+    def close_pages(self) -> int:
+        """The titles so far are those that have pages. Returns their number."""
+        if self._language in HAVE_TWO_SCRIPTS:
+            pages = self.titles()
+            self._converted_pages = pages.keys[self._converted.add(self._in_one_script(pages))[1]]
+        return self.interner.size
+
     def titles(self) -> Titles:
         return Titles(Strings.joined(self._names), np.concatenate(self._namespaces), self.interner.keys)
 
-
-class _Templates:
-    """Which template calls, or redirects to, which."""
-
-    def __init__(self) -> None:
-        self._callers: list[Keys] = []
-        self._called: list[Keys] = []
-        self._has_magic_word = False
-
-    def add(self, pages: Pages) -> None:
-        self._has_magic_word |= bool((pages.called == DISAMBIG).any())
-        callers = np.concatenate([pages.callers, pages.redirects])
-        called = np.concatenate([pages.called, pages.redirect_targets.keys])
-        by_template = pages.titles.namespaces[callers] == TEMPLATE
-        self._callers.append(pages.titles.keys[callers[by_template]])
-        self._called.append(called[by_template])
-
-    def carriers(self, marks: Sequence[int]) -> Interner:
-        """The marks, and all templates that bring one of them into a page."""
-        callers, called = np.concatenate(self._callers), np.concatenate(self._called)
-        found, adding = Interner(), np.array(marks, np.uint64)
-        while len(found.add(adding)[1]):
-            adding = callers[found.find(called) >= 0]
-        return found
-
-    def carriers_of_disambig(self, site: Site, pages: Interner) -> Interner:
-        """The usual names stand in for templates that the dump lacks, or that predate the magic word."""
-        usual = read_titles(Strings.of(conventions.DISAMBIGUATION_TEMPLATES), site, TEMPLATE).keys
-        if self._has_magic_word:
-            usual = usual[pages.find(usual) < 0]
-        return self.carriers([DISAMBIG, *usual.tolist()])
+    def _in_one_script(self, titles: Titles) -> Keys:
+        return combined(in_one_script(titles.names, self._language).hashes(), titles.namespaces)

@@ -7,7 +7,10 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Mask, on_all_cores
 from relatedness.core.arrays.ragged import Ragged, count_pairs, offsets_of, spans, stable_order
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.graph.pages import PageFacts
 from relatedness.core.graph.record import MOST_COUNTED, Categories
+from relatedness.core.ingest.companions import PageProperties
 from relatedness.core.ingest.resolution.pages import AllTitles, Kind, ResolvedLinks
 from relatedness.core.ingest.site import CATEGORY
 from relatedness.core.storage.progress import Report
@@ -106,6 +109,25 @@ def gather_categories(titles: AllTitles, terms: Terms, report: Report) -> Catego
         rows(terms.of_title[members], terms.size),
         rows(numbers[members], len(chosen)),
     )
+
+
+def gather_facts(titles: AllTitles, terms: Terms, said: PageProperties | None) -> PageFacts:
+    page_ids = titles.page_ids[terms.titles[: terms.articles]]
+
+    def places_in(pages: Array) -> Array:
+        """Where each article is among some pages, or just past their end."""
+        order = np.append(np.argsort(pages, kind="stable"), len(pages))
+        places = order[pages[order[:-1]].searchsorted(page_ids)]
+        return np.where(np.append(pages, -1)[places] == page_ids, places, len(pages))
+
+    items = np.zeros(terms.articles, np.int32)
+    descriptions = Strings.of([])
+    if said:
+        items[:] = np.append(said.items, 0)[places_in(said.pages_with_items)]
+        descriptions = Strings.joined([said.descriptions, Strings.of([""])]).take(
+            places_in(said.described_pages)
+        )
+    return PageFacts(page_ids, items, stable_order(items), descriptions)
 
 
 def _numbering(chosen: Array, size: int) -> Ids:
