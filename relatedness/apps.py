@@ -6,6 +6,7 @@ class RelatednessConfig(AppConfig):
     verbose_name = "wikirel"
 
     def ready(self) -> None:
+        from relatedness import deleting  # noqa: F401 (it listens for the deletion of an account)
         from relatedness.jobs import benchmark, delete, ingest, kind, papers, repair, sample, upgrade
 
         kind.KINDS.update(

@@ -10,12 +10,15 @@ from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import BaseModel, BeforeValidator, create_model, model_validator
 
+from relatedness import deleting
 from relatedness.api.common import WRITING, Sharing, Slice, responses
-from relatedness.core.evaluation.judgements import Kind
+from relatedness.core.evaluation.judgements import Judgements, Kind, Rejected
 from relatedness.core.evaluation.options import Options
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.models.datasets import CREDIT_LENGTH, NAME_LENGTH, Dataset, name_for
 from relatedness.throttle import charge
+
+REJECTED_LINES = 1_000
 
 router = Router(tags=["datasets"])
 
@@ -52,7 +55,12 @@ class RejectedLine(Schema):
 
 
 class DatasetDetail(DatasetSummary):
-    rejected: list[RejectedLine] = Field(validation_alias="content.rejected_lines")
+    rejected_count: int
+    rejected: list[RejectedLine] = Field(description=f"The first {REJECTED_LINES:,}; /rejected has them all.")
+
+    @staticmethod
+    def resolve_rejected(dataset: Dataset) -> list[Rejected]:
+        return dataset.first_rejected(REJECTED_LINES)
 
 
 class JudgedPair(BaseModel):
@@ -89,21 +97,29 @@ def upload_dataset(
 
 @router.get("/datasets/{int:pk}", response=responses(DatasetDetail))
 def get_dataset(request: HttpRequest, pk: int) -> Dataset:
-    return get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    if dataset.rejected_count > REJECTED_LINES:
+        charge(request, pairs=dataset.rejected_count // 10)  # PostgreSQL unpacks them all, but sends few.
+    return dataset
+
+
+@router.get("/datasets/{int:pk}/rejected", response=responses(list[RejectedLine]))
+@paginate(Slice)
+def get_rejected(request: HttpRequest, pk: int) -> list[Rejected]:
+    """The lines that were left out, each with its reason."""
+    return _read(request, pk).rejected
 
 
 @router.get("/datasets/{int:pk}/pairs", response=responses(list[JudgedPair]))
 @paginate(Slice)
 def get_pairs(request: HttpRequest, pk: int) -> list[tuple[str, str, float]]:
     """The pairs as they were typed, in the file's order."""
-    dataset = get_dataset(request, pk)
-    charge(request, pairs=dataset.size)
-    return list(dataset.judgements().rows())
+    return list(_read(request, pk).rows())
 
 
 @router.patch("/datasets/{int:pk}", response=responses(DatasetSummary), auth=WRITING)
 def share_dataset(request: HttpRequest, pk: int, sharing: Sharing) -> Dataset:
-    """Show a dataset and your runs on it to everyone, or stop doing so."""
+    """Show a dataset to everyone, which shares no run; or hide it, and your results on it."""
     dataset = get_object_or_404(Dataset.objects.editable_by(request.user), pk=pk)
     dataset.share(sharing.shared)
     return dataset
@@ -111,6 +127,12 @@ def share_dataset(request: HttpRequest, pk: int, sharing: Sharing) -> Dataset:
 
 @router.delete("/datasets/{int:pk}", response=responses(None, 204), auth=WRITING)
 def delete_dataset(request: HttpRequest, pk: int) -> Status:
-    """Delete a dataset and every run on it."""
-    get_object_or_404(Dataset.objects.editable_by(request.user), pk=pk).delete()
+    """Delete a dataset and your runs of it. Other people's runs keep their figures."""
+    deleting.delete_dataset(get_object_or_404(Dataset.objects.editable_by(request.user), pk=pk))
     return Status(204, None)
+
+
+def _read(request: HttpRequest, pk: int) -> Judgements:
+    dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
+    charge(request, pairs=dataset.lines)
+    return dataset.judgements()

@@ -3,7 +3,7 @@ from datetime import datetime
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Router, Schema
+from ninja import Field, Router, Schema
 from ninja.errors import HttpError
 from ninja.pagination import paginate
 
@@ -30,7 +30,7 @@ class JobProgress(Schema):
 class JobSummary(Schema):
     id: int
     kind: str
-    title: str
+    title: str = Field(validation_alias="shown_title")
     state: State
     error: str
     created: datetime

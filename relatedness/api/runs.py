@@ -8,8 +8,9 @@ from ninja import Field, Router, Schema, Status
 from ninja.pagination import paginate
 from pydantic import BeforeValidator
 
+from relatedness import deleting
 from relatedness.api.common import WRITING, Measures, Sharing, Slice, responses
-from relatedness.api.jobs import JobStatus
+from relatedness.api.jobs import JobStatus, get_job
 from relatedness.core import limits
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.jobs import benchmark
@@ -46,7 +47,8 @@ def list_runs(request: HttpRequest, dataset: int | None = None, **page: Any) -> 
 def start_runs(request: HttpRequest, new: NewRuns) -> Status:
     """Benchmark each dataset on each wiki. The answer is the job to poll, with the ids of its runs."""
     datasets = [get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk) for pk in new.datasets]
-    return Status(202, benchmark.start(cast(User, request.user), datasets, new.wikis, new.measures, new.seed))
+    job = benchmark.start(cast(User, request.user), datasets, new.wikis, new.measures, new.seed)
+    return Status(202, get_job(request, job.pk))
 
 
 @router.get("/runs/{int:pk}", response=responses(Record))
@@ -54,18 +56,19 @@ def get_run(request: HttpRequest, pk: int, pairs: bool = True) -> Record:
     """What `wikirel benchmark --json` prints. `results` is empty until `finished` is set."""
     run = get_object_or_404(Run.objects.visible_to(request.user), pk=pk)
     if pairs:
-        charge(request, pairs=run.dataset.size * max(len(run.results), 1))
+        charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.lines)
     return run.as_json(pairs)
 
 
 @router.patch("/runs/{int:pk}", response=responses(Record), auth=WRITING)
 def share_run(request: HttpRequest, pk: int, sharing: Sharing) -> Record:
-    """A run is public once both it and its dataset are shared."""
-    Run.objects.editable_by(request.user).filter(pk=pk).update(shared=sharing.shared)
-    return get_object_or_404(Run.objects.editable_by(request.user), pk=pk).as_json(pairs=False)
+    """Show a run's figures to everyone, or stop doing so. Its pairs are shown only with the dataset."""
+    run = get_object_or_404(Run.objects.visible_to(request.user).editable_by(request.user), pk=pk)
+    run.share(sharing.shared)
+    return run.as_json(pairs=False)
 
 
 @router.delete("/runs/{int:pk}", response=responses(None, 204), auth=WRITING)
 def delete_run(request: HttpRequest, pk: int) -> Status:
-    benchmark.delete(get_object_or_404(Run.objects.editable_by(request.user), pk=pk))
+    deleting.delete_run(get_object_or_404(Run.objects.editable_by(request.user), pk=pk))
     return Status(204, None)

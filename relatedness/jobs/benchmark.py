@@ -11,7 +11,7 @@ from django.db.models.functions import Now
 from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
-from relatedness import jobs
+from relatedness import deleting, jobs
 from relatedness.catalogue import load_bundled
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
@@ -56,8 +56,12 @@ class Benchmark(jobs.JobKind):
     def finish(self, job: Job, report: Report) -> dict[str, Any]:
         for run in job.runs.filter(finished=None).reverse():
             _conclude(run, report)
+        deleting.purge()
         count = job.runs.count()
         return {"summary": f"Finished {count} run{pluralize(count)}.", "url": results_url(job)}
+
+    def clean_up(self, job: Job) -> None:
+        deleting.purge()
 
 
 KIND = Benchmark()
@@ -83,7 +87,9 @@ def draft(
     if not datasets:
         raise Refusal("Choose at least one dataset.")
     limits.check(len(datasets) * len(manifests), limits.BATCH_RUNS, "runs in one batch")
-    job = _job(owner, f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}", public)
+    job = _job(
+        owner, _some(manifests), f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}", public
+    )
     for manifest in manifests.values():
         recorded = builds.recorded(manifest)
         chosen = scoring.by_kind(
@@ -120,25 +126,25 @@ def submit_public(wiki: str) -> Job:
 
 def repeat(run: Run, owner: User) -> Job:
     """The same settings, on the wiki as it is now."""
-    return start(owner, [run.dataset], [run.wiki], run.measures, run.seed, run.parts.filter(outside=True))
+    return start(
+        owner,
+        [run.dataset],
+        [run.wiki],
+        run.measures,
+        run.seed,
+        run.parts.copyable_by(owner).filter(outside=True),
+    )
 
 
 @transaction.atomic
 def with_system(run: Run, owner: User, name: str, scores: Floats) -> Job:
     """A run never changes, so another system joins a copy of it. That needs no wiki."""
     _check_rows(run, name)
-    job = _job(owner, f"Comparison of {name} with {run}")
+    job = _job(owner, run.wiki, f"Comparison of {name} with {run}")
     copy = _run(job, run.dataset, run.manifest, run.measures, run.seed, scored_by=run.version)
-    run.parts.copy_to(copy)
+    run.parts.copyable_by(owner).copy_to(copy)
     Part.objects.store(copy, name, Scoring(scores, outside=True))
     return jobs.submit(job)
-
-
-def delete(run: Run) -> None:
-    """Its job stops if that leaves it nothing to do."""
-    run.delete()
-    if run.job and not run.job.runs.exists():
-        jobs.cancel(run.job)
 
 
 def _check_rows(run: Run, added: str) -> None:
@@ -146,18 +152,18 @@ def _check_rows(run: Run, added: str) -> None:
     limits.check(len(rows), limits.RUN_ROWS, "measures and systems in one run")
 
 
-def _job(owner: User | None, title: str, public: bool = False) -> Job:
-    return Job.objects.create(kind="benchmark", title=title, owner=owner, public=public)
+def _job(owner: User | None, wikis: str, private_title: str, public: bool = False) -> Job:
+    titles = {"title": f"Benchmark on {wikis}", "private_title": private_title}
+    return Job.objects.create(kind="benchmark", owner=owner, public=public, **titles)
 
 
 def _run(
     job: Job, dataset: Dataset, manifest: dict[str, Any], measures: list[str], seed: int, scored_by: str = ""
 ) -> Run:
-    # Someone's runs of their own dataset go public with it. Runs of others' datasets wait to be shared.
     return job.runs.create(
         dataset=dataset,
         owner=job.owner,
-        shared=job.public or job.owner_id == dataset.owner_id,
+        shared=job.public,
         wiki=manifest["name"],
         manifest=manifest,
         measures=measures,

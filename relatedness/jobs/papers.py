@@ -8,7 +8,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.urls import reverse
 
-from relatedness import jobs
+from relatedness import deleting, jobs
 from relatedness.core import limits
 from relatedness.core.evaluation.papers import experiments
 from relatedness.core.storage import library
@@ -25,7 +25,7 @@ class Papers(jobs.JobKind):
         return list(job.experiments.values_list("pk", flat=True))
 
     def run_part(self, job: Job, part: Any, report: Report) -> None:
-        # Deleting a dataset takes its experiment along, at any moment.
+        # Its owner may delete the job at any moment.
         row = job.experiments.filter(pk=part)
         if not (experiment := row.first()):
             return
@@ -36,21 +36,25 @@ class Papers(jobs.JobKind):
             row.update(findings=experiments.path_lengths(wiki.index, report))
 
     def finish(self, job: Job, report: Report) -> dict[str, Any]:
+        deleting.purge()
         return {"summary": "Ran both papers’ experiments.", "url": reverse("papers:detail", args=[job.pk])}
+
+    def clean_up(self, job: Job) -> None:
+        deleting.purge()
 
 
 KIND = Papers()
 
 
 @transaction.atomic
-def start(owner: User | None, wiki: str, datasets: Sequence[Dataset]) -> Job:
+def start(owner: User | None, wiki: str, datasets: Sequence[Dataset], public: bool = False) -> Job:
     limits.check(len(datasets), limits.BATCH_RUNS, "datasets")
     manifest = library.manifest_of(wiki)
     job = Job.objects.create(
         kind="papers",
         title=f"The papers’ experiments on {manifest.name}",
         owner=owner,
-        public=all(dataset.shared for dataset in datasets),
+        public=public,
         params={
             "wiki": builds.recorded(manifest),
             "seed": experiments.SEED,

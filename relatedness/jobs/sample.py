@@ -35,7 +35,10 @@ class Sample(ingest.Ingest):
         if "next" not in job.params:
             with transaction.atomic():
                 ws353 = [dataset for dataset in load_bundled() if dataset.key == "ws353"]
-                following = [benchmark.submit_public(SAMPLE_NAME), papers.start(None, SAMPLE_NAME, ws353)]
+                following = [
+                    benchmark.submit_public(SAMPLE_NAME),
+                    papers.start(None, SAMPLE_NAME, ws353, public=True),
+                ]
                 job.params["next"] = [later.pk for later in following]
                 job.save(update_fields=["params"])
         return result

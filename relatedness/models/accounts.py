@@ -3,6 +3,7 @@
 import hashlib
 import secrets
 from datetime import timedelta
+from itertools import chain, count
 
 from django.conf import settings
 from django.contrib.auth.hashers import make_password
@@ -21,12 +22,24 @@ def active_user(name: str) -> User:
     raise NotFound(f"There is no active account named {name}.")
 
 
+def active_admins() -> models.QuerySet[User]:
+    return User.objects.filter(is_superuser=True, is_staff=True, is_active=True)
+
+
 def first_admin() -> User:
-    """The oldest admin. A new site gets one that has no password."""
-    if not (admins := User.objects.filter(is_superuser=True, is_active=True).order_by("pk")):
-        rights = {"is_staff": True, "is_superuser": True, "password": make_password(None)}
-        return active_user(User.objects.get_or_create(username="admin", defaults=rights)[0].username)
-    return admins[0]
+    """The oldest admin. Whoever has the shell runs the site, so one that has no admin left gets one back."""
+    if admin := active_admins().order_by("pk").first():
+        return admin
+    last_seen = models.F("last_login").desc(nulls_last=True)
+    if not (admin := User.objects.filter(is_superuser=True).order_by(last_seen).first()):
+        names = chain(["admin"], (f"admin{number}" for number in count(2)))
+        free = next(name for name in names if not User.objects.filter(username=name, is_superuser=False))
+        admin, _ = User.objects.get_or_create(
+            username=free, defaults={"is_superuser": True, "password": make_password(None)}
+        )
+    admin.is_active = admin.is_staff = True
+    admin.save()
+    return admin
 
 
 def digest_of(secret: str) -> str:
@@ -75,3 +88,14 @@ class SignInLink(Secret):
         cls.objects.filter(created__lt=timezone.now() - LINK_LIFETIME).delete()
         link = cls.objects.filter(digest=digest_of(secret), user__is_active=True).first()
         return link.user if link and link.delete()[0] else None
+
+
+class Submission(models.Model):
+    """A form that has just been sent, and where that led: see `views.once`."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    location = models.TextField()
+    created = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.location

@@ -2,18 +2,21 @@
 
 from datetime import timedelta
 from pathlib import PurePath
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from django.conf import settings
 from django.contrib.auth.models import AnonymousUser, User
 from django.db import models, transaction
+from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
+from relatedness.core.errors import NotFound
 from relatedness.core.evaluation.catalogue import recognise
 from relatedness.core.evaluation.judgements import Agreement, Judgements, Kind, Rejected
-from relatedness.models.owned import OwnedQuerySet
+from relatedness.models.jobs import Job
+from relatedness.models.owned import OwnedQuerySet, owned_by
 
 NAME_LENGTH = 120
 CREDIT_LENGTH = 300
@@ -31,7 +34,7 @@ class DatasetQuerySet(OwnedQuerySet["Dataset"]):
         return self.filter(shared=True)
 
     def visible_to(self, user: User | AnonymousUser) -> Self:
-        return self.public() | self.editable_by(user)
+        return self.filter(Q(shared=True) | owned_by(user))
 
     def store(
         self,
@@ -54,6 +57,7 @@ class DatasetQuerySet(OwnedQuerySet["Dataset"]):
                 kind=judgements.kind,
                 suffixes=judgements.suffixes,
                 size=len(judgements),
+                rejected_count=len(judgements.rejected),
                 agreement=judgements.agreement._asdict() if judgements.agreement else None,
             )
             DatasetContent.objects.create(
@@ -72,22 +76,36 @@ class DatasetQuerySet(OwnedQuerySet["Dataset"]):
         return dataset or self.store(judgements, name, shared=shared)
 
 
+class UndeletedManager(models.Manager["Dataset"]):
+    def get_queryset(self) -> models.QuerySet["Dataset"]:
+        return super().get_queryset().filter(deleted=False)
+
+
+DatasetManager = UndeletedManager.from_queryset(DatasetQuerySet)
+
+
 class Dataset(models.Model):
-    """Its pairs never change. They are in a row of their own, so that lists and joins stay light."""
+    """Its pairs never change. They are in a row of their own, so that lists and joins stay light.
+
+    A deleted dataset stays, without its pairs, for as long as results on it do: see `relatedness.deleting`.
+    """
 
     name = models.CharField(max_length=NAME_LENGTH)
-    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="datasets")
+    owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="datasets")
     shared = models.BooleanField(default=False)
+    deleted = models.BooleanField(default=False)
     key = models.CharField(max_length=20, blank=True, help_text="Names a well-known set, such as ws353.")
     credit = models.CharField(max_length=CREDIT_LENGTH, blank=True)
     checksum = models.CharField(max_length=64, db_index=True)
     kind = models.CharField(max_length=10, choices=[(kind.value, kind.value) for kind in Kind])
     suffixes = models.BooleanField(default=False)
     size = models.PositiveIntegerField()
+    rejected_count = models.PositiveIntegerField(default=0)
     agreement = models.JSONField(null=True)
     created = models.DateTimeField(auto_now_add=True)
 
-    objects = DatasetQuerySet.as_manager()
+    objects = DatasetManager()
+    with_deleted = models.Manager["Dataset"]()
 
     class Meta:
         ordering = ("name", "pk")
@@ -102,12 +120,31 @@ class Dataset(models.Model):
     def texts(self) -> bool:
         return self.kind == Kind.TEXTS
 
+    @property
+    def lines(self) -> int:
+        return self.size + self.rejected_count
+
+    @transaction.atomic
     def share(self, shared: bool) -> None:
+        """Taking it back also hides its owner's results on it, which would go on showing its name."""
+        if self.shared and not shared:
+            self.runs.filter(owner=self.owner_id).update(shared=False)
+            Job.objects.filter(experiments__dataset=self, owner=self.owner_id).update(public=False)
         self.shared = shared
-        self.save(update_fields=["shared"])
+        Dataset.objects.filter(pk=self.pk).update(shared=shared)
+
+    def first_rejected(self, count: int) -> list[Rejected]:
+        """PostgreSQL cuts the list short, since it may hold a million lines."""
+        path = models.Value(f"$[0 to {count - 1}]")
+        first = models.Func(
+            F("rejected"), path, function="jsonb_path_query_array", output_field=models.JSONField()
+        )
+        lines = DatasetContent.objects.filter(dataset=self).values_list(first, flat=True).first()
+        return [Rejected(*line) for line in lines or []]
 
     def judgements(self) -> Judgements:
-        content = DatasetContent.objects.get(dataset=self)
+        if not (content := DatasetContent.objects.filter(dataset=self).first()):
+            raise NotFound("The dataset has been deleted.")
         ids = np.frombuffer(content.ids, "<i4").reshape(2, -1)
         a, b = np.array(content.items, dtype=object)[ids].tolist()
         return Judgements(
@@ -119,6 +156,37 @@ class Dataset(models.Model):
             content.rejected_lines(),
             Agreement(**self.agreement) if self.agreement else None,
         )
+
+
+class OnDataset:
+    """A result on a dataset. It may be seen by someone who may not see the dataset itself.
+
+    Querying with `seen_by` sets the two flags for one user. The shell and the workers see everything.
+    """
+
+    dataset: Any
+    shows_pairs = shows_name = True
+
+    @staticmethod
+    def seen_by(user: User | AnonymousUser, owner: str = "owner") -> dict[str, Any]:
+        """Annotations. Whoever shares a result on their own dataset shares its name, but no one else can."""
+        visible = Q(dataset__in=Dataset.objects.visible_to(user))
+        same_owner = Q(dataset__owner=F(owner)) | Q(
+            dataset__owner=None, dataset__deleted=False, **{owner: None}
+        )
+        return {"shows_pairs": visible, "shows_name": visible | same_owner | owned_by(user, owner)}
+
+    @property
+    def dataset_name(self) -> str:
+        return self.dataset.name if self.shows_name else f"Withdrawn dataset {self.dataset.pk}"
+
+    def about_dataset(self) -> dict[str, Any]:
+        dataset = self.dataset
+        named = {
+            field: getattr(dataset, field) if self.shows_name else ""
+            for field in ("key", "credit", "checksum")
+        }
+        return {"id": dataset.pk, "name": self.dataset_name, **named}
 
 
 class DatasetContent(models.Model):
@@ -152,9 +220,20 @@ class Draft(models.Model):
     filename = models.CharField(max_length=255)
     data = models.BinaryField()
     gold = models.BinaryField(null=True)
+    saved_as = models.ForeignKey(Dataset, models.CASCADE, null=True, related_name="+")
     created = models.DateTimeField(auto_now_add=True)
 
     objects = DraftQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.filename
+
+    @transaction.atomic
+    def save_as_dataset(self, judgements: Judgements, **fields: Any) -> Dataset:
+        """Only the first of several requests makes one. The draft stays, emptied, to lead to it."""
+        self.refresh_from_db(fields=["saved_as"], from_queryset=Draft.objects.select_for_update())
+        if not self.saved_as:
+            self.saved_as = Dataset.objects.store(judgements, owner=self.owner, **fields)
+            self.data, self.gold = b"", None
+            self.save()
+        return self.saved_as

@@ -9,6 +9,9 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
+from django.utils.functional import cached_property
+
+from relatedness.models.owned import owned_by
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import AnonymousUser, User
@@ -37,18 +40,25 @@ class JobQuerySet(models.QuerySet["Job"]):
         """Jobs whose steps should go on."""
         return self.filter(state__in=WANTED)
 
+    def open_to(self, user: User | AnonymousUser) -> JobQuerySet:
+        """The jobs whose results the user may see."""
+        return self.filter(models.Q(public=True) | owned_by(user))
+
     def visible_to(self, user: User | AnonymousUser) -> JobQuerySet:
-        submitted = self.exclude(state=State.DRAFT)
-        if user.is_staff:
-            return submitted
-        if user.is_authenticated:
-            return submitted.filter(models.Q(public=True) | models.Q(owner=user.pk))
-        return submitted.filter(public=True)
+        """Staff may watch and stop every job, but only its owner reads its private title."""
+        jobs = (
+            self.exclude(state=State.DRAFT)
+            if user.is_staff
+            else self.open_to(user).exclude(state=State.DRAFT)
+        )
+        private = models.When(owned_by(user) & ~models.Q(private_title=""), "private_title")
+        return jobs.annotate(shown_title=models.Case(private, default="title"))  # type: ignore[no-redef]
 
 
 class Job(models.Model):
     kind = models.CharField(max_length=30)
     title = models.TextField()
+    private_title = models.TextField(blank=True, help_text="With the names of its datasets and systems.")
     params = models.JSONField(default=dict, blank=True)
     subject = models.CharField(
         max_length=200, blank=True, help_text="What the job changes. Only one job at a time may have it."
@@ -83,6 +93,11 @@ class Job(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("jobs:detail", args=[self.pk])
+
+    @cached_property
+    def shown_title(self) -> str:
+        """`visible_to` replaces this with what one user may read."""
+        return self.title
 
     @property
     def is_active(self) -> bool:

@@ -1,4 +1,4 @@
-"""What the papers' experiments found. It is as public as the datasets that they were run on."""
+"""What the papers' experiments found. The job that ran them is what is owned and shared."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from django.db import models
 
-from relatedness.models.datasets import Dataset
+from relatedness.models.datasets import Dataset, OnDataset
 from relatedness.models.jobs import Job
 
 if TYPE_CHECKING:
@@ -14,11 +14,8 @@ if TYPE_CHECKING:
 
 
 class ExperimentQuerySet(models.QuerySet["Experiment"]):
-    def jobs_visible_to(self, user: User | AnonymousUser) -> models.QuerySet[Job]:
-        """The jobs that still have datasets, all of which the user may see."""
-        hidden = self.on_datasets().exclude(dataset__in=Dataset.objects.visible_to(user))
-        jobs = Job.objects.filter(pk__in=self.on_datasets().values("job"))
-        return jobs.exclude(pk__in=hidden.values("job"))
+    def seen_by(self, user: User | AnonymousUser) -> Self:
+        return self.annotate(**Experiment.seen_by(user, "job__owner"))
 
     def on_datasets(self) -> Self:
         return self.exclude(dataset=None).select_related("dataset")
@@ -27,11 +24,11 @@ class ExperimentQuerySet(models.QuerySet["Experiment"]):
         return self.filter(dataset=None)
 
 
-class Experiment(models.Model):
+class Experiment(OnDataset, models.Model):
     """Both papers' experiments on one dataset; with none, the sample of path lengths."""
 
     job = models.ForeignKey(Job, models.CASCADE, related_name="experiments")
-    dataset = models.ForeignKey(Dataset, models.CASCADE, null=True, related_name="experiments")
+    dataset = models.ForeignKey(Dataset, models.PROTECT, null=True, related_name="experiments")
     findings = models.JSONField(default=dict)
 
     objects = ExperimentQuerySet.as_manager()

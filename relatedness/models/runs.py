@@ -14,9 +14,9 @@ from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.exports import pairs_as_json
 from relatedness.core.evaluation.leaderboard import Entry, Heading
 from relatedness.core.evaluation.results import Results, Scoring, best_first
-from relatedness.models.datasets import Dataset
+from relatedness.models.datasets import Dataset, OnDataset
 from relatedness.models.jobs import Job
-from relatedness.models.owned import OwnedQuerySet
+from relatedness.models.owned import OwnedQuerySet, owned_by
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import AnonymousUser, User
@@ -26,13 +26,9 @@ RUNS_IN_A_LEADERBOARD = 500
 
 
 class RunQuerySet(OwnedQuerySet["Run"]):
-    def public(self) -> Self:
-        return self.filter(shared=True, dataset__shared=True)
-
     def visible_to(self, user: User | AnonymousUser) -> Self:
-        """A run holds its dataset's pairs, so even its owner sees it only while they may see those."""
-        runs = (self.public() | self.editable_by(user)).filter(dataset__in=Dataset.objects.visible_to(user))
-        return runs.select_related("dataset")
+        runs = self.filter(models.Q(shared=True) | owned_by(user))
+        return runs.annotate(**Run.seen_by(user)).select_related("dataset", "owner")
 
     def finished(self) -> Self:
         return self.exclude(finished=None)
@@ -52,14 +48,16 @@ class RunQuerySet(OwnedQuerySet["Run"]):
     def entries(self) -> Iterator[Entry]:
         for run in self.listed()[:RUNS_IN_A_LEADERBOARD]:
             dataset = run.dataset
-            heading = Heading(dataset.pk, dataset.name, dataset.key, dataset.size, dataset.texts)
+            heading = Heading(
+                dataset.pk, run.dataset_name, run.about_dataset()["key"], dataset.size, dataset.texts
+            )
             yield Entry(run.pk, heading, run.results)
 
 
-class Run(models.Model):
-    """Some measures on one dataset and one build of a wiki. Public once it and its dataset are shared."""
+class Run(OnDataset, models.Model):
+    """Some measures on one dataset and one build of a wiki."""
 
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="runs")
+    dataset = models.ForeignKey(Dataset, models.PROTECT, related_name="runs")
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="runs")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="runs")
     shared = models.BooleanField(default=False)
@@ -79,14 +77,14 @@ class Run(models.Model):
         ordering = ("-pk",)
 
     def __str__(self) -> str:
-        return f"{self.dataset} on {self.wiki}"
+        return f"{self.dataset_name} on {self.wiki}"
 
     def get_absolute_url(self) -> str:
         return reverse("runs:detail", args=[self.pk])
 
-    @property
-    def is_public(self) -> bool:
-        return self.shared and self.dataset.shared
+    def share(self, shared: bool) -> None:
+        self.shared = shared
+        Run.objects.filter(pk=self.pk).update(shared=shared)
 
     @property
     def ranked(self) -> Results:
@@ -110,7 +108,8 @@ class Run(models.Model):
         record: dict[str, Any] = {
             "id": self.pk,
             "job": self.job_id,
-            "shared": self.is_public,
+            "owner": self.owner and self.owner.username,
+            "shared": self.shared,
             "created": self.created.isoformat(),
             "finished": self.finished and self.finished.isoformat(),
             "version": self.version,
@@ -118,9 +117,8 @@ class Run(models.Model):
             "measures": self.measures,
             "wiki": self.manifest,
             "dataset": {
-                "id": dataset.pk,
-                "name": dataset.name,
-                "checksum": dataset.checksum,
+                **self.about_dataset(),
+                "withheld": not self.shows_pairs,
                 "kind": dataset.kind,
                 "suffixes": dataset.suffixes,
                 "pairs": dataset.size,
@@ -130,8 +128,10 @@ class Run(models.Model):
             "tests": self.analysis.get("tests", {}),
             "agreement": self.analysis.get("agreement"),
         }
-        if pairs:
+        if pairs and self.shows_pairs:
             record |= pairs_as_json(dataset.judgements(), self.scores() if self.finished else {})
+        elif pairs:
+            record |= {"pairs": [], "rejected": []}
         return record
 
 
@@ -149,11 +149,15 @@ class PartQuerySet(models.QuerySet["Part"]):
     def uploaded_by(self, user: User) -> Self:
         """The newest scores of each outside system in the user's runs, for each dataset."""
         newest = (
-            self.filter(outside=True, run__owner=user)
+            self.filter(outside=True, run__owner=user, run__dataset__in=Dataset.objects.visible_to(user))
             .order_by("run__dataset_id", "name", "-pk")
             .distinct("run__dataset_id", "name")
         )
         return self.filter(pk__in=newest.values("pk")).select_related("run__dataset")
+
+    def copyable_by(self, user: User) -> Self:
+        """Someone else's system stays in their run, so that they can still take it back."""
+        return self.filter(models.Q(outside=False) | owned_by(user, "run__owner"))
 
     def copy_to(self, run: Run) -> None:
         for part in self.iterator(chunk_size=1):

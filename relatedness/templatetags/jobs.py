@@ -2,10 +2,13 @@
 
 from datetime import timedelta
 from typing import TYPE_CHECKING
+from urllib.parse import parse_qs, urlsplit
 
 from django import template
 from django.template.defaultfilters import filesizeformat
 
+from relatedness.core.storage import library
+from relatedness.jobs.benchmark import results_url
 from relatedness.models.jobs import Job
 
 if TYPE_CHECKING:
@@ -17,6 +20,17 @@ register = template.Library()
 @register.filter
 def controlled_by(job: Job, user: "User | AnonymousUser") -> bool:
     return job.is_controlled_by(user)
+
+
+@register.filter
+def result_for(job: Job, user: "User | AnonymousUser") -> str:
+    """The address of the job's result, if that is still there and the user may see it."""
+    address = job.result.get("url", "")
+    if address and job.kind == "benchmark":
+        return results_url(job) if job.runs.visible_to(user).exists() else ""
+    if wikis := parse_qs(urlsplit(address).query).get("wiki"):
+        return address if wikis[0] in library.names() else ""
+    return address if Job.objects.open_to(user).contains(job) else ""
 
 
 @register.filter

@@ -2,8 +2,8 @@ from tests.access.routes import ANYONE, RULES, STAFF, routes
 
 METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 ADMIN_PATHS = {"app_label": "auth", "content_type_id": 1, "object_id": 1, "id": 1}
-# A word of the owner's dataset, and its name, which staff read in the list of jobs.
-SECRETS = {"confidential": {"owner"}, "Unpublished": {"owner", "staff"}}
+# A word of the owner's dataset, and its name.
+SECRETS = {"confidential": {"owner"}, "Unpublished": {"owner"}}
 
 
 def is_let_in(response):

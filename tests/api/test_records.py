@@ -4,6 +4,9 @@ import time
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from relatedness.core.evaluation.judgements import Rejected
+from tests.benchmarks import store
+
 PAIRS = b"w1,w2,similarity,relatedness\ncat,dog,7,8\ncat,car,1,2\ncar,road,2,9\nmilk,,3,3\n"
 JSON = "application/json"
 
@@ -33,6 +36,14 @@ def test_a_dataset_is_its_owners_until_shared(client, client_of):
         other.patch(address, {"shared": False}, JSON).status_code == other.delete(address).status_code == 404
     )
     assert (owner.delete(address).status_code, owner.get(address).status_code) == (204, 404)
+
+
+def test_many_rejected_lines_come_in_pages(client, db):
+    dataset = store(shared=True, rejected=[Rejected(line, "no score", "") for line in range(2_500)])
+    found = client.get(f"/api/v1/datasets/{dataset.pk}").json()
+    assert (found["rejected_count"], len(found["rejected"])) == (2_500, 1_000)
+    last = client.get(f"/api/v1/datasets/{dataset.pk}/rejected?offset=2499").json()
+    assert last == {"count": 2_500, "items": [{"line": 2_499, "reason": "no score"}]}
 
 
 def test_a_malformed_form_gets_the_usual_error(client_of):

@@ -23,7 +23,7 @@ def test_it_prints_json_writes_exports_and_records_the_run(wikirel, file, tiny, 
     assert printed["results"]["aspl"]["scored"] == 11
     assert f"{printed['results']['aspl']['spearman']:.3f}" in (tmp_path / "table.tex").read_text()
     run = Run.objects.get()
-    assert (run.as_json(), run.job.state, run.is_public) == (printed, "done", False)
+    assert (run.as_json(), run.job.state, run.shared) == (printed, "done", False)
 
 
 def test_documents_with_a_matrix_give_a_readable_table(wikirel, file, tmp_path):

@@ -112,5 +112,5 @@ def test_a_wrong_measure_is_refused_and_leaves_nothing(measure):
 def test_the_first_starts_benchmark_is_public(tiny):
     job = benchmark.submit_public("tiny")
     assert job.public
-    assert {run.dataset.key for run in Run.objects.public()} == {"ws353", "simlex999"}
+    assert {run.dataset.key for run in Run.objects.filter(shared=True)} == {"ws353", "simlex999"}
     assert job.runs.first().measures == list(tiny.measures)

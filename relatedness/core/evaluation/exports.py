@@ -48,6 +48,13 @@ def pair_rows(judgements: Judgements, scores: dict[str, Floats]) -> Rows:
         yield [a, b, judgements.human.item(i), *(values.item(i) for values in scores.values())]
 
 
+def score_rows(scores: dict[str, Floats]) -> Rows:
+    """The scores without their pairs, which are only numbered."""
+    yield ["pair", *scores]
+    for number, row in enumerate(zip(*scores.values(), strict=True), start=1):
+        yield [number, *map(float, row)]
+
+
 def pairs_as_json(judgements: Judgements, scores: dict[str, Floats]) -> Record:
     columns = [np.where(np.isnan(values), np.array(None), values).tolist() for values in scores.values()]
     rows = zip(judgements.a, judgements.b, judgements.human.tolist(), *columns, strict=True)

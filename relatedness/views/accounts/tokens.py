@@ -12,6 +12,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from relatedness.models.accounts import ApiToken
+from relatedness.views.once import once
+
+NEW_TOKEN = "new_token"
 
 
 class TokenForm(forms.Form):
@@ -20,16 +23,22 @@ class TokenForm(forms.Form):
 
 @login_required
 @never_cache
+@once
 def tokens(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     form = TokenForm(request.POST or None)
-    secret = ApiToken.issue(user, name=form.cleaned_data["name"]) if form.is_valid() else None
+    if form.is_valid():
+        # The session holds the secret only until the next page shows it, and reloading that makes nothing.
+        request.session[NEW_TOKEN] = ApiToken.issue(user, name=form.cleaned_data["name"])
+        return redirect("accounts:token")
+    secret = request.session.pop(NEW_TOKEN, None)
     context = {"form": form, "secret": secret, "tokens": ApiToken.objects.filter(user=user)}
     return render(request, "accounts/tokens.html", context)
 
 
 @login_required
 @require_POST
+@once
 def revoke(request: HttpRequest, pk: int) -> HttpResponse:
     get_object_or_404(ApiToken, pk=pk, user=request.user).delete()
     messages.success(request, "The token no longer works.")

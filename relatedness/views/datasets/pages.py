@@ -10,15 +10,18 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from relatedness import catalogue
+from relatedness import catalogue, deleting
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.models.datasets import Dataset
 from relatedness.throttle import charge
 from relatedness.views.attachments import attachment
 from relatedness.views.datasets.summary import summarise
+from relatedness.views.once import once
 
 PAGE_SIZE = 50
+SHARED = "Everyone who reaches this site can now see this dataset’s pairs. Your runs of it stay as they were."
+UNSHARED = "No one else can now see this dataset, or your results on it."
 
 
 @require_safe
@@ -31,7 +34,7 @@ def index(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
-    charge(request, pairs=dataset.size)
+    charge(request, pairs=dataset.lines)
     judgements = dataset.judgements()
     page = Paginator(range(len(judgements)), PAGE_SIZE).get_page(request.GET.get("page"))
     pairs = [(judgements.a[at], judgements.b[at], judgements.human[at]) for at in page]
@@ -47,7 +50,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, pk: int) -> FileResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
-    charge(request, pairs=dataset.size)
+    charge(request, pairs=dataset.lines)
     rows = chain([("a", "b", "human")], dataset.judgements().rows())
     return attachment(f"dataset-{pk}.csv", csv_chunks(rows))
 
@@ -57,18 +60,18 @@ def download(request: HttpRequest, pk: int) -> FileResponse:
 def share(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset.objects.editable_by(request.user), pk=pk)
     dataset.share(request.POST.get("shared") == "yes")
-    who = "Everyone who reaches this site" if dataset.shared else "No one else"
-    messages.success(request, f"{who} can now see this dataset and your runs on it.")
+    messages.success(request, SHARED if dataset.shared else UNSHARED)
     return redirect(dataset)
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
+@once
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset.objects.editable_by(request.user), pk=pk)
     if request.method == "GET":
         return render(request, "datasets/delete.html", {"dataset": dataset})
-    dataset.delete()
+    deleting.delete_dataset(dataset)
     messages.success(request, f"{dataset} is deleted.")
     return redirect("datasets:list")
 

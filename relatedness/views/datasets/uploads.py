@@ -14,7 +14,7 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.catalogue import recognise
 from relatedness.core.evaluation.options import Question
 from relatedness.core.evaluation.reader import choose_layout, collect, read_bytes, read_grid
-from relatedness.models.datasets import Dataset, Draft, name_for
+from relatedness.models.datasets import Draft, name_for
 from relatedness.views.datasets.forms import ReadingForm, SaveForm, UploadForm
 from relatedness.views.datasets.summary import sample_of, summarise
 
@@ -40,6 +40,9 @@ def upload(request: HttpRequest) -> HttpResponse:
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
     """The query string says how to read the file, for the preview and for saving alike."""
     draft = get_object_or_404(Draft, pk=pk, owner=request.user)
+    if draft.saved_as:
+        messages.info(request, "That file is already saved, as this dataset.")
+        return redirect(draft.saved_as)
     found = _read(request, draft)
     if not (judgements := found.get("judgements")):
         return render(request, "datasets/preview.html", found, status=400 if "refusal" in found else 200)
@@ -47,8 +50,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     name = name_for(judgements, draft.filename)
     form = SaveForm(request.POST or None, initial={"name": name, "credit": published and published.credit})
     if form.is_valid():
-        dataset = Dataset.objects.store(judgements, owner=draft.owner, **form.cleaned_data)
-        draft.delete()
+        dataset = draft.save_as_dataset(judgements, **form.cleaned_data)
         messages.success(request, "The dataset is saved. Only you can see it, until you share it.")
         return redirect(dataset)
     context = {**found, **summarise(judgements), "published": published, "save": form}

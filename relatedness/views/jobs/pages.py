@@ -7,6 +7,7 @@ from django_htmx.http import HttpResponseClientRefresh
 
 from relatedness import jobs
 from relatedness.models.jobs import Job
+from relatedness.views.once import once
 
 JOBS_A_PAGE = 25
 
@@ -39,6 +40,7 @@ def cancel(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 @require_POST
+@once
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
     jobs.retry(job := _controlled(request, pk))
     return redirect(job)

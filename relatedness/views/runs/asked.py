@@ -6,7 +6,7 @@ from typing import TypeVar
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
 
-from relatedness.core.errors import Refusal
+from relatedness.core.errors import NotFound, Refusal
 from relatedness.models.runs import Run
 
 Option = TypeVar("Option", bound=str)
@@ -21,7 +21,14 @@ def visible_run(request: HttpRequest, pk: int) -> Run:
     return get_object_or_404(Run.objects.visible_to(request.user), pk=pk)
 
 
-def finished_run(request: HttpRequest, pk: int) -> Run:
-    if not (run := visible_run(request, pk)).finished:
+def run_with_pairs(request: HttpRequest, pk: int) -> Run:
+    """For whatever shows, scores or matches the run's pairs."""
+    if not (run := visible_run(request, pk)).shows_pairs:
+        raise NotFound("The pairs of this run’s dataset are private, or have been deleted.")
+    return run
+
+
+def finished(run: Run) -> Run:
+    if not run.finished:
         raise Refusal("This run has not finished.")
     return run

@@ -1,8 +1,7 @@
 """A run or a leaderboard as a file. No user's text goes into a file's name."""
 
 import json
-from collections.abc import Callable, Iterable
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
 
 from django.http import FileResponse, Http404, HttpRequest
 from django.views.decorators.http import require_safe
@@ -10,9 +9,10 @@ from django.views.decorators.http import require_safe
 from relatedness.core.evaluation import exports
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.results import VIEWS
+from relatedness.models.runs import Run
 from relatedness.throttle import charge
 from relatedness.views.attachments import attachment
-from relatedness.views.runs.asked import finished_run, pick
+from relatedness.views.runs.asked import finished, pick, visible_run
 from relatedness.views.runs.boards import DATASETS_SHOWN, board_of, leaderboard_runs
 
 Files = dict[str, Callable[[], Iterable[str]]]
@@ -20,25 +20,19 @@ Files = dict[str, Callable[[], Iterable[str]]]
 
 @require_safe
 def of_run(request: HttpRequest, pk: int, name: str) -> FileResponse:
-    run = finished_run(request, pk)
-    charge(request, pairs=run.dataset.size * len(run.results))
+    run = finished(visible_run(request, pk))
+    charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.lines)
     record = run.as_json(pairs=False)
     files: Files = {
         "results.csv": lambda: csv_chunks(exports.result_rows(record)),
-        "pairs.csv": lambda: csv_chunks(exports.pair_rows(run.dataset.judgements(), run.scores())),
-        "unknown.csv": lambda: csv_chunks(
-            chain(
-                [("measure", "term", "cause")],
-                [
-                    (measure, *term)
-                    for measure in run.measures
-                    for term in sorted(run.column(measure).unknown.items())
-                ],
-            )
-        ),
         "results.json": lambda: [json.dumps(run.as_json())],
         "results.tex": lambda: [exports.results_table(record, pick(request, "view", VIEWS))],
     }
+    if run.shows_pairs:
+        files["pairs.csv"] = lambda: csv_chunks(exports.pair_rows(run.dataset.judgements(), run.scores()))
+        files["unknown.csv"] = lambda: csv_chunks(_unknown_rows(run))
+    if run.shows_pairs or Run.objects.editable_by(request.user).contains(run):
+        files["scores.csv"] = lambda: csv_chunks(exports.score_rows(run.scores()))
     return _attachment(files, name, f"run-{pk}-")
 
 
@@ -53,6 +47,12 @@ def of_leaderboard(request: HttpRequest, name: str) -> FileResponse:
         "leaderboard.tex": lambda: [exports.leaderboard_table(board, wiki)],
     }
     return _attachment(files, name)
+
+
+def _unknown_rows(run: Run) -> Iterator[tuple[str, ...]]:
+    yield "measure", "term", "cause"
+    for measure in run.measures:
+        yield from ((measure, *term) for term in sorted(run.column(measure).unknown.items()))
 
 
 def _attachment(files: Files, name: str, prefix: str = "") -> FileResponse:

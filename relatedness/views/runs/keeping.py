@@ -7,10 +7,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from relatedness.core.errors import Refusal
-from relatedness.jobs import benchmark
+from relatedness import deleting
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import Run
+from relatedness.views.once import once
 
 RUNS_A_PAGE = 25
 
@@ -28,25 +28,23 @@ def index(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_POST
 def share(request: HttpRequest, pk: int) -> HttpResponse:
-    """A run shows its dataset's pairs, so it can be public only with them."""
     run = get_object_or_404(Run.objects.editable_by(request.user), pk=pk)
-    run.shared = request.POST.get("shared") == "yes"
-    if run.shared and not run.dataset.shared:
-        if not Dataset.objects.editable_by(request.user).contains(run.dataset):
-            raise Refusal("This run cannot be shared, because its dataset’s owner has made that private.")
-        run.dataset.share(True)
-    run.save(update_fields=["shared"])
+    run.share(request.POST.get("shared") == "yes")
     who = "Everyone who reaches this site" if run.shared else "No one else"
-    messages.success(request, f"{who} can now see this run.")
+    dataset = (
+        "Its dataset is shared, as before." if run.dataset.shared else "Its dataset’s pairs stay hidden."
+    )
+    messages.success(request, f"{who} can now see this run. {dataset}")
     return redirect(run)
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
+@once
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
-    run = get_object_or_404(Run.objects.editable_by(request.user), pk=pk)
+    run = get_object_or_404(Run.objects.editable_by(request.user).select_related("dataset"), pk=pk)
     if request.method == "GET":
         return render(request, "runs/delete.html", {"run": run})
-    benchmark.delete(run)
+    deleting.delete_run(run)
     messages.success(request, f"The run of {run} is deleted.")
     return redirect("runs:list")

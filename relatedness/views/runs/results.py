@@ -28,7 +28,7 @@ from relatedness.core.wiki import open_wiki
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run
 from relatedness.throttle import charge
-from relatedness.views.runs.asked import pick, visible_run
+from relatedness.views.runs.asked import pick, run_with_pairs, visible_run
 
 PAIRS_A_PAGE = 25
 UNKNOWN_TERMS_SHOWN = 300
@@ -43,10 +43,11 @@ Context = dict[str, Any]
 @vary_on_headers("HX-Target")
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = visible_run(request, pk)
-    charge(request, pairs=run.dataset.size)
+    charge(request, pairs=run.dataset.lines)
     build = next((wiki.build for wiki in library.manifests() if wiki.name == run.wiki), None)
     context: Context = {
         "run": run,
+        "dataset": run.about_dataset(),
         "editable": Run.objects.editable_by(request.user).contains(run),
         "wiki_loaded": build is not None,
         "same_build": build == run.manifest["build"],
@@ -58,20 +59,22 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     results = best_first(run.results, view, statistic)
     context |= {"view": view, "statistic": statistic, "results": results, "label": charts.LABELS[statistic]}
     section = request.headers.get("HX-Target")
-    if section in ("errors", "pairs"):
+    if section in ("errors", "pairs") and run.shows_pairs:
         return render(request, f"runs/_{section}.html", context | _errors(request, run, results))
     context |= _tests(request, run, results, view, statistic)
     if section == "tests":
         return render(request, "runs/_tests.html", context)
-    context |= _overview(run, results, view, statistic) | _errors(request, run, results)
+    context |= _overview(run, results, view, statistic)
+    if run.shows_pairs:
+        context |= _errors(request, run, results)
     return render(request, "runs/detail.html", context)
 
 
 @require_safe
 def comparison(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """Leads to the page that explains one pair, numbered from 1."""
-    run = visible_run(request, pk)
-    charge(request, pairs=run.dataset.size)
+    run = run_with_pairs(request, pk)
+    charge(request, pairs=run.dataset.lines)
     if not 1 <= number <= run.dataset.size:
         raise Http404
     judgements = run.dataset.judgements()

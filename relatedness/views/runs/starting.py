@@ -12,12 +12,14 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.external_scores import read_scores
 from relatedness.jobs import benchmark
 from relatedness.refusals import status_of
-from relatedness.views.runs.asked import finished_run, visible_run
+from relatedness.views.once import once
+from relatedness.views.runs.asked import finished, run_with_pairs
 from relatedness.views.runs.forms import BatchForm, SystemForm
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
+@once
 def new(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
     if request.method == "GET":
@@ -36,15 +38,17 @@ def new(request: HttpRequest) -> HttpResponse:
 
 @login_required
 @require_POST
+@once
 def again(request: HttpRequest, pk: int) -> HttpResponse:
-    job = benchmark.repeat(visible_run(request, pk), cast(User, request.user))
+    job = benchmark.repeat(run_with_pairs(request, pk), cast(User, request.user))
     return redirect(benchmark.results_url(job))
 
 
 @login_required
 @require_http_methods(["GET", "POST"])
+@once
 def add_system(request: HttpRequest, pk: int) -> HttpResponse:
-    run, posted = finished_run(request, pk), request.method == "POST"
+    run, posted = finished(run_with_pairs(request, pk)), request.method == "POST"
     form = SystemForm(request.POST if posted else None, request.FILES or None, label_suffix="")
     status = 400 if posted else 200
     if form.is_valid():

@@ -2,7 +2,7 @@ from relatedness.models.accounts import ApiToken
 
 
 def test_a_token_is_shown_once_stored_hashed_and_revoked(admin_client, admin_user):
-    secret = admin_client.post("/accounts/tokens/", {"name": "<b>mine</b>"}).context["secret"]
+    secret = admin_client.post("/accounts/tokens/", {"name": "<b>mine</b>"}, follow=True).context["secret"]
     assert ApiToken.user_of(secret) == admin_user
     assert secret not in str(ApiToken.objects.values())
 

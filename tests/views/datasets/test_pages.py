@@ -37,7 +37,7 @@ def test_an_ambiguous_file_goes_through_a_question_to_a_private_dataset(client, 
     stored = dataset.judgements()
     assert list(stored.rows()) == [("<b>cat</b>", "dog", 7.5), ("sun", "moon", 2.25), ("=A1", "tea", 3)]
     assert ([line.line for line in stored.rejected], stored.checksum()) == ([5], dataset.checksum)
-    assert not Draft.objects.exists()
+    assert not Draft.objects.get().data
     assert b"\n=A1" not in b"".join(client.get(reverse("datasets:download", args=[dataset.pk])))
 
 

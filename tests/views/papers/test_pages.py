@@ -47,23 +47,18 @@ def test_starting_takes_an_account_and_a_visible_dataset(client, owner, django_u
     assert not Job.objects.exists()
 
 
-def test_results_are_as_public_as_their_datasets(client, owner, tiny):
+def test_results_are_private_until_shared(client, owner, tiny):
     dataset = store("<b>Secret</b>", owner)
     job = finish(papers.start(owner, "tiny", [dataset]))
     detail, export = f"/papers/{job.pk}/", f"/papers/{job.pk}/results.json"
     assert [client.get(url).status_code for url in (detail, export)] == [404, 404]
     assert "Secret" not in client.get("/papers/").text
 
-    dataset.share(True)
+    Job.objects.update(public=True)
     page, wlm = client.get(detail).text, client.get(export).json()["datasets"][0]["measures"]["wlm"]
     assert (wlm["value"], wlm["pairs"]) == (spearman(HUMAN, tiny.score(PAIRS, "wlm")), 15)
     assert f"{wlm['value']:.3f}" in page
     assert "&lt;b&gt;Secret" in page and "<b>Secret" not in page
-
-    dataset.share(False)
-    assert client.get(detail).status_code == 404
-    dataset.delete()
-    assert client.get(export).status_code == 404
 
 
 def test_a_wiki_that_was_replaced_fails_the_job_with_its_cause(client, owner):

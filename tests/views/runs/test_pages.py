@@ -144,8 +144,7 @@ def test_a_run_is_private_until_shared(client, run, django_user_model):
     other.force_login(django_user_model.objects.create(username="other"))
     addresses = [
         run.get_absolute_url(),
-        reverse("runs:export", args=[run.pk, "pairs.csv"]),
-        reverse("runs:pair", args=[run.pk, 1]),
+        reverse("runs:export", args=[run.pk, "results.csv"]),
         reverse("runs:batch", args=[run.job_id]),
     ]
 
@@ -179,7 +178,7 @@ def test_the_leaderboard_keeps_published_figures_apart(client, owner):
     ws353 = next(dataset for dataset in load_bundled() if dataset.key == "ws353")
     run_here(ws353, owner=owner)
     newest = run_here(ws353, ["fwlvsm"], owner=owner)
-    assert not newest.is_public
+    assert not newest.shared
     response = client.get(reverse("runs:leaderboard"))
     board = response.context["board"]
     cells = {row.name: row.cells[0] for row in board.rows}
