@@ -109,7 +109,9 @@ def changed(changes: list[Change]) -> ExitStack:
 
 def built(dumps: Sequence[Path], scratch: str, links_only: bool) -> Wiki:
     folder = Path(tempfile.mkdtemp(dir=scratch), "build")
-    return Wiki(Index(folder, pipeline.build(dumps, folder, "variant", links_only)))
+    return Wiki(
+        Index(folder, pipeline.build(dumps, folder, "variant", links_only, choices={"encoder": None}))
+    )
 
 
 def peers(dumps: Sequence[Path]) -> Iterator[tuple[str, Callable[[Pairs], Scores]]]:

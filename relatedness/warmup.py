@@ -22,7 +22,8 @@ def warm_up() -> None:
         dump.write_bytes(b"".join(export((word, text[skip * 20 :]) for skip, word in enumerate(WORDS))))
         for links_only in (True, False):
             folder = Path(temporary, str(links_only))
-            exercise(Wiki(Index(folder, pipeline.build([dump], folder, "warm-up", links_only))))
+            manifest = pipeline.build([dump], folder, "warm-up", links_only, choices={"encoder": None})
+            exercise(Wiki(Index(folder, manifest)))
     bootstrap.resample(np.arange(3.0), [np.arange(3.0)])
 
 

@@ -61,10 +61,11 @@ def write_dump(path, pages, **site):
     return path
 
 
-def publish(paths, name, links_only):
+def publish(paths, name, links_only, encoder=False):
     """Build and publish a wiki with no database behind it."""
     folder = library.build_folder(name, uuid.uuid4().hex)
-    manifest = library.publish(pipeline.build(paths, folder, name, links_only))
+    choices = {"encoder": {} if encoder else None}
+    manifest = library.publish(pipeline.build(paths, folder, name, links_only, choices=choices))
     library.remove_other_builds(name)
     return manifest
 
@@ -79,10 +80,10 @@ def edges(wiki):
 def ingested(tmp_path_factory):
     """Gives the Wiki of some dump files."""
 
-    def ingest(*paths, name="wiki", links_only=True):
+    def ingest(*paths, name="wiki", links_only=True, encoder=False):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("WIKIREL_HOME", str(tmp_path_factory.mktemp("home")))
-            publish(paths, name, links_only)
+            publish(paths, name, links_only, encoder)
             return relatedness.open(name)
 
     return ingest
@@ -93,9 +94,12 @@ def build_wiki(ingested, tmp_path_factory):
     """Gives the Wiki of a {title: wikitext} dictionary."""
     folder, numbers = tmp_path_factory.mktemp("dumps"), itertools.count()
 
-    def build(pages, name="wiki", links_only=True, **site):
+    def build(pages, name="wiki", links_only=True, encoder=False, **site):
         return ingested(
-            write_dump(folder / f"{next(numbers)}.xml", pages, **site), name=name, links_only=links_only
+            write_dump(folder / f"{next(numbers)}.xml", pages, **site),
+            name=name,
+            links_only=links_only,
+            encoder=encoder,
         )
 
     return build
@@ -104,6 +108,12 @@ def build_wiki(ingested, tmp_path_factory):
 @pytest.fixture(scope="session")
 def tiny(build_wiki):
     return build_wiki(TINY, name="tiny", links_only=False)
+
+
+@pytest.fixture(scope="session")
+def encoded(build_wiki):
+    """The tiny wiki with the pretrained encoder, so that its default measure is `hybrid`."""
+    return build_wiki(TINY, name="encoded", links_only=False, encoder=True)
 
 
 @pytest.fixture(scope="session")

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from relatedness.core.embeddings.encodings import encoder_record
 from relatedness.core.errors import Refusal
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.wiki import Wiki, open_wiki
@@ -10,7 +11,7 @@ RECORDED = ("name", "build", "sitename", "checksum", "dump_date", "built", "arti
 
 
 def recorded(manifest: Manifest) -> dict[str, Any]:
-    return {key: getattr(manifest, key) for key in RECORDED}
+    return {key: getattr(manifest, key) for key in RECORDED} | {"encoder": encoder_record(manifest)}
 
 
 def open_recorded(record: dict[str, Any]) -> Wiki:

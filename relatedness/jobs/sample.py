@@ -17,7 +17,7 @@ SAMPLE_DUMP = Path(relatedness.__file__).parent / "data" / "sample-wiki.xml.bz2"
 
 
 def draft() -> Job:
-    job = ingest.draft(SAMPLE_NAME, [Source(SAMPLE_DUMP)], links_only=True)
+    job = ingest.draft(SAMPLE_NAME, [Source(SAMPLE_DUMP)], links_only=True, choices={"encoder": {}})
     job.kind, job.title, job.public = "sample", "Ingest of the sample wiki", True
     return job
 

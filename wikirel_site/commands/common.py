@@ -9,6 +9,11 @@ import click
 
 wiki_option = click.option("--wiki", metavar="NAME", help="The wiki to use.  [default: the largest]")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print only JSON.")
+encoder_option = click.option(
+    "--encoder",
+    metavar="NAME_OR_FOLDER",
+    help="The ONNX sentence encoder for `hybrid`, on Hugging Face or in a folder. English has a default.",
+)
 measures_option = click.option(
     "--measure", "measures", metavar="M", multiple=True, help="A measure to use. Can be repeated."
 )

@@ -4,15 +4,24 @@ from pathlib import Path
 import click
 
 from relatedness.core.errors import NotFound
-from wikirel_site.commands.common import json_option, print_either
+from wikirel_site.commands.common import encoder_option, json_option, print_either
 
 
 @click.command()
 @click.argument("dumps", metavar="DUMP...", nargs=-1, required=True)
 @click.option("--name", help="What to call the wiki.  [default: the dump's own name]")
 @click.option("--links-only", is_flag=True, help="Skip the articles' words, and the measures that need them.")
+@encoder_option
+@click.option("--no-encoder", is_flag=True, help="Leave the encoder out, as --links-only does.")
 @json_option
-def ingest(dumps: tuple[str, ...], name: str | None, links_only: bool, as_json: bool) -> None:
+def ingest(
+    dumps: tuple[str, ...],
+    name: str | None,
+    links_only: bool,
+    encoder: str | None,
+    no_encoder: bool,
+    as_json: bool,
+) -> None:
     """Load a wiki from the files of a dump, or by its name on Wikimedia's dump site.
 
     A wiki of the same name keeps serving until the new build is complete. After a failure or Ctrl-C, the same
@@ -23,6 +32,7 @@ def ingest(dumps: tuple[str, ...], name: str | None, links_only: bool, as_json: 
       wikirel ingest simplewiki
       wikirel ingest enwiki-*-pages-articles*.xml*.bz2 --name english --links-only
     """
+    from relatedness.core.embeddings.encodings import encoder_choice
     from relatedness.core.ingest.mirror import WIKI_NAME
     from relatedness.core.storage import library
     from wikirel_site.commands.progress import progress_bar
@@ -42,7 +52,8 @@ def ingest(dumps: tuple[str, ...], name: str | None, links_only: bool, as_json: 
 
         name = name or sources.name_for(dumps[0])
         chosen = sources.from_mirror(dumps[0]) if is_remote else sources.files(list(map(Path, dumps)))
-        result = jobs.run_here(ingest.draft(name, chosen, links_only), report).result
+        choices = {"encoder": None} if no_encoder and not encoder else encoder_choice(encoder, report)
+        result = jobs.run_here(ingest.draft(name, chosen, links_only, choices=choices), report).result
     print_either(
         as_json,
         {"name": name, "articles": result["articles"], "links": result["links"]},

@@ -5,7 +5,14 @@ from typing import TypeVar
 import click
 
 from relatedness.core.errors import Refusal
-from wikirel_site.commands.common import json_option, print_either, print_json, print_table, wiki_option
+from wikirel_site.commands.common import (
+    encoder_option,
+    json_option,
+    print_either,
+    print_json,
+    print_table,
+    wiki_option,
+)
 
 Outcome = TypeVar("Outcome")
 NO_WIKI = "No wiki is loaded. Try: wikirel ingest simplewiki"
@@ -133,7 +140,7 @@ def repair(names: tuple[str, ...], as_json: bool) -> None:
 
 @wikis.command()
 @names_argument
-@click.option("--encoder", metavar="NAME_OR_FOLDER", help="A sentence encoder to add, or to change to.")
+@encoder_option
 @json_option
 def upgrade(names: tuple[str, ...], encoder: str | None, as_json: bool) -> None:
     """Add the components that need no dump to the named wikis, or else to all.
@@ -145,12 +152,13 @@ def upgrade(names: tuple[str, ...], encoder: str | None, as_json: bool) -> None:
     from wikirel_site.commands.progress import progress_bar
     from wikirel_site.services import database
 
-    choices = {"encoder": {"model": encoder}} if encoder else {}
     with database(), progress_bar() as report:
         from relatedness import jobs
+        from relatedness.core.embeddings.encodings import encoder_choice
         from relatedness.core.storage import library
         from relatedness.jobs.upgrade import draft
 
+        choices = encoder_choice(encoder, report)
         done = _for_each(
             names or library.names(), lambda name: jobs.run_here(draft(name, choices=choices), report).result
         )

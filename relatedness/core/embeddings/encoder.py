@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
@@ -48,6 +49,12 @@ class Encoder:
     def load(cls, name: str | Path, report: Report = silent) -> "Encoder":
         """From a folder, or from a model of that name on Hugging Face, which is downloaded once."""
         return cls(find_model(str(name), report))
+
+    @cached_property
+    def words(self) -> list[str]:
+        """The tokens that are whole words, in the order of the vocabulary."""
+        pieces = (self.tokenizer.decode([token]).strip() for token in range(self.tokenizer.get_vocab_size()))
+        return [piece for piece in pieces if piece.isalpha()]
 
     def tokens(self, text: str) -> list[int]:
         whole = text.encode(errors="replace").decode()

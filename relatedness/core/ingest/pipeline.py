@@ -11,6 +11,7 @@ import numpy as np
 
 from relatedness.core import limits
 from relatedness.core.arrays import store
+from relatedness.core.embeddings.encodings import ENCODER, ENCODINGS
 from relatedness.core.embeddings.learning import NAME_WORDS, WORDS
 from relatedness.core.errors import Refusal
 from relatedness.core.graph.building import GRAPH, PAGES, RECORD
@@ -29,6 +30,7 @@ from relatedness.core.ingest.resolution.terms import (
 from relatedness.core.ingest.scan import ScannedPart, scan_part
 from relatedness.core.ingest.site import Site
 from relatedness.core.measures.calibration import CALIBRATION
+from relatedness.core.measures.hybrid import HYBRID
 from relatedness.core.storage import components
 from relatedness.core.storage.components import Choices, Component
 from relatedness.core.storage.manifest import Manifest
@@ -44,6 +46,9 @@ COMPONENTS: tuple[Component, ...] = (
     WORDS,
     NAME_WORDS,
     CALIBRATION,
+    ENCODER,
+    ENCODINGS,
+    HYBRID,
 )
 
 # Bytes of disk for each byte of XML, at the peak: the scan, the arrays and PostgreSQL together.
@@ -124,6 +129,8 @@ def complete(
 ) -> Manifest:
     """Build the components that are due. Without the scanned parts, only those that need no dump."""
     segments = [segment for part in scanned for segment in ScannedPart.read(part).segments]
+    if scanned and manifest.links_only:
+        choices = {ENCODER.name: None, **choices}
     return components.run(COMPONENTS, folder, manifest, choices, segments, report)
 
 

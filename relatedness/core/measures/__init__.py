@@ -5,6 +5,7 @@ from relatedness.core.measures import (
     ensemble,
     esa,
     fwlvsm,
+    hybrid,
     lsa,
     matching,
     overlap,
@@ -21,6 +22,7 @@ from relatedness.core.measures.measure import Kind, Measure
 from relatedness.core.storage.manifest import Manifest
 
 REGISTRY = (
+    hybrid.MEASURE,
     ensemble.MEASURE,
     fwlvsm.MIXED,
     fwlvsm.IN,

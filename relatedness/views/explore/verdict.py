@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from relatedness.charts.theme import AMBER, RED, SERIES, TEAL
 from relatedness.core.measures.ensemble import SIGNALS as TERM_SIGNALS
+from relatedness.core.measures.hybrid import SIGNALS as ENCODER_SIGNALS
 from relatedness.core.measures.text_ensemble import SIGNALS as TEXT_SIGNALS
 
-SIGNALS = TERM_SIGNALS | TEXT_SIGNALS
+SIGNALS = TERM_SIGNALS | TEXT_SIGNALS | ENCODER_SIGNALS
 # Teal and amber stand for the two terms, and red for a missing article.
 SIGNAL_COLOURS = [colour for colour in SERIES if colour not in (TEAL, AMBER, RED)]
 

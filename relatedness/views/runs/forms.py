@@ -14,7 +14,7 @@ from relatedness.models.datasets import Dataset
 from relatedness.models.runs import NAME_LENGTH, Part
 
 # The default, and the quick measures that papers usually compare with.
-SUGGESTED = ["ensemble", "fwlvsm", "wlm", "aspl", "matching", "overlap"]
+SUGGESTED = ["hybrid", "ensemble", "fwlvsm", "wlm", "aspl", "matching", "overlap"]
 
 
 class BatchForm(forms.Form):

@@ -17,6 +17,11 @@ def measure(request):
     return request.param
 
 
+@pytest.fixture
+def tiny(request, tiny, measure):
+    return request.getfixturevalue("encoded") if "hybrid" in measure else tiny
+
+
 def test_it_is_described(measure):
     described = measure_named(measure)
     assert described.name == measure

@@ -25,6 +25,11 @@ def measure(request):
     return request.param
 
 
+@pytest.fixture
+def tiny(request, tiny, measure):
+    return request.getfixturevalue("encoded") if "hybrid" in measure else tiny
+
+
 def test_scores_are_in_range_and_tell_near_from_far(tiny, measure):
     scores = tiny.score_texts(itertools.product(KNOWN, repeat=2), measure)
     assert ((scores >= 0) & (scores <= 1)).all()

@@ -60,7 +60,9 @@ def test_a_large_wiki_keeps_whole_sentences_of_its_long_articles(tmp_path, monke
     monkeypatch.setattr(reader, "HEAD_BYTES", 1000)
     monkeypatch.setattr(reader, "CHUNK_BYTES", 20_000)
     folder, choices = tmp_path / "build", {"text": {"most_bytes": 8000}}
-    manifest = pipeline.build([write_dump(tmp_path / "a.xml", pages)], folder, "a", False, choices=choices)
+    manifest = pipeline.build(
+        [write_dump(tmp_path / "a.xml", pages)], folder, "a", False, choices=choices | {"encoder": None}
+    )
     index = Index(folder, manifest)
     kept = {index.title(term): index.texts.text(term) for term in range(len(pages))}
     assert kept.pop("Short") == pages["Short"]

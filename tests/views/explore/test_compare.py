@@ -45,7 +45,7 @@ def test_a_plain_word_has_measures_but_no_paths(ask, prose):
 
 def test_every_measure_has_its_score_or_a_reason(ask, prose, wiki):
     response = ask("/compare/measures/", a="tiger", b="jungle")
-    assert [measure.name for measure, _ in response.context["rows"]] == list(wiki.measures)
+    assert [measure.name for measure, _ in response.context["rows"]] == ["hybrid", *wiki.measures]
     assert f"FWLVSM (in) {wiki.score([('tiger', 'jungle')], 'fwlvsm-in')[0]:.2f}" in prose(response)
     assert "ASPL no score “Jungle” has no article" in prose(response)
 

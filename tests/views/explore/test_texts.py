@@ -8,7 +8,7 @@ A, B = "The cat <b>drinks</b> milk.\r\nCats like milk.", "A dog eats cheese and 
 def test_every_text_measure_has_the_score_that_python_gives(ask, wiki):
     rows = ask("/texts/", a=A, b=B).context["rows"]
     assert {measure.name: result.score for measure, result in rows} == pytest.approx(
-        {name: wiki.compare_texts(A, B, name) for name in wiki.text_measures}
+        {name: wiki.compare_texts(A, B, name) for name in wiki.text_measures} | {"hybrid": None}
     )
 
 
