@@ -71,11 +71,20 @@ DISAMBIGUATION_QUALIFIERS = {
     "zh": ["消歧义", "消歧義"],
 }
 
-STUBS = r"\bstubs?\b"
+# A category is for housekeeping if its name has one of these words, and matches the word's pattern.
+STUBS = {"stub": r"\bstubs?\b"}
+MAINTAINED = (
+    r"\b(all|good|featured|protected|spoken|complex) .*\b(articles|pages)\b"
+    r"|\b(articles|pages) (with|without|to|that|which|where|in need|for|from|by|[a-z]+(ing|ed|ly))\b"
+)
 HOUSEKEEPING = (
-    rf"{STUBS}|^wikipedia |\b(?:wikiproject|templates?|redirects|disambiguation|cleanup|cs1|npov)\b"
-    r"|\b(?:hidden|tracking) categories\b|\b(?:all|good|featured|protected|spoken|complex) .*\b(?:articles|pages)\b"
-    r"|\b(?:articles|pages) (?:with|without|to|that|which|where|in need|for|from|by|[a-z]+(?:ing|ed|ly))\b"
+    STUBS
+    | {word: rf"\b{word}s?\b" for word in ("wikiproject", "template", "redirects", "disambiguation")}
+    | {
+        word: rf"\b{word}\b"
+        for word in ("cleanup", "cs1", "npov", "hidden categories", "tracking categories")
+    }
+    | {"wikipedia": "^wikipedia ", "articles": MAINTAINED, "pages": MAINTAINED}
 )
 
 
@@ -105,5 +114,8 @@ def are_named_disambiguation(titles: Strings, language: str) -> Mask:
 
 def are_housekeeping(folded: Strings, only_stubs: bool) -> Mask:
     """By a category's name alone: old dumps have no __HIDDENCAT__, and stub categories never do."""
-    pattern = re.compile(STUBS if only_stubs else HOUSEKEEPING)
-    return np.fromiter((bool(pattern.search(name)) for name in folded.texts()), np.bool_, folded.size)
+    found = np.zeros(folded.size, np.bool_)
+    for word, pattern in (STUBS if only_stubs else HOUSEKEEPING).items():
+        likely = folded.contains(word) & ~found
+        found[likely] = [bool(re.search(pattern, name)) for name in folded.take(likely).texts()]
+    return found
