@@ -24,8 +24,10 @@ router = Router(tags=["datasets"])
 
 # A form sends a field that was left blank as an empty string.
 _BLANK_IS_NONE = BeforeValidator(lambda value: value or None)
+# Without an example, the API's page fills a field with "string" or its first choice.
 _READING: dict[str, Any] = {
-    field.name: (Annotated[field.type, _BLANK_IS_NONE], None) for field in fields(Options)
+    field.name: (Annotated[field.type, _BLANK_IS_NONE], Field(None, examples=[""]))
+    for field in fields(Options)
 }
 Reading: Any = create_model("Reading", __base__=Schema, **_READING)
 

@@ -18,7 +18,6 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.analysis import analyse
 from relatedness.core.evaluation.bootstrap import SEED
-from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.results import Scoring
 from relatedness.core.measures import default_measure
 from relatedness.core.storage import library
@@ -137,13 +136,13 @@ def repeat(run: Run, owner: User) -> Job:
 
 
 @transaction.atomic
-def with_system(run: Run, owner: User, name: str, scores: Floats) -> Job:
+def with_system(run: Run, owner: User, name: str, scores: Scoring) -> Job:
     """A run never changes, so another system joins a copy of it. That needs no wiki."""
     _check_rows(run, name)
     job = _job(owner, run.wiki, f"Comparison of {name} with {run}")
     copy = _run(job, run.dataset, run.manifest, run.measures, run.seed, scored_by=run.version)
     run.parts.copyable_by(owner).copy_to(copy)
-    Part.objects.store(copy, name, Scoring(scores, outside=True))
+    Part.objects.store(copy, name, scores)
     return jobs.submit(job)
 
 

@@ -24,8 +24,8 @@ DRAFT_LIFETIME = timedelta(days=1)
 DRAFTS_PER_USER = 5
 
 
-def name_for(judgements: Judgements, filename: str) -> str:
-    published = recognise(judgements)
+def name_for(judgements: Judgements | None, filename: str) -> str:
+    published = recognise(judgements) if judgements else None
     return published.name if published else PurePath(filename).stem[:NAME_LENGTH]
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
@@ -138,13 +139,13 @@ class Run(OnDataset, models.Model):
 class PartQuerySet(models.QuerySet["Part"]):
     def store(self, run: Run, name: str, column: Scoring, start: int = 0) -> None:
         """Storing a part again replaces it. Nothing is stored for a run that has been deleted."""
-        fields = vars(column) | {
+        stored = vars(column) | {
             "values": column.values.astype("<f8").tobytes(),
             "senses": column.senses.astype("<i4").tobytes(),
         }
         with transaction.atomic():
             if Run.objects.filter(pk=run.pk).select_for_update(no_key=True).exists():
-                self.update_or_create(fields, run=run, name=name, start=start)
+                self.update_or_create(stored, run=run, name=name, start=start)
 
     def uploaded_by(self, user: User) -> Self:
         """The newest scores of each outside system in the user's runs, for each dataset."""
@@ -177,6 +178,8 @@ class Part(models.Model):
     senses = models.BinaryField()
     unknown = models.JSONField()
     unavailable = models.TextField(blank=True)
+    source = models.TextField(blank=True, default="")
+    read_as = models.JSONField(default=dict)
 
     objects = PartQuerySet.as_manager()
 
@@ -188,7 +191,7 @@ class Part(models.Model):
         return f"{self.name} on {self.run.dataset}"
 
     def column(self) -> Scoring:
+        stored: dict[str, Any] = {each.name: getattr(self, each.name) for each in fields(Scoring)}
         values, senses = np.frombuffer(self.values, "<f8"), np.frombuffer(self.senses, "<i4").reshape(-1, 2)
-        return Scoring(
-            values, self.seconds, self.titles, senses, self.unknown, self.unavailable, self.outside
-        )
+        stored.update(values=values, senses=senses)
+        return Scoring(**stored)

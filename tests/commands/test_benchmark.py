@@ -39,3 +39,17 @@ def test_a_word_measure_for_texts_is_refused(wikirel, file):
     assert result.returncode
     assert "no text measure named 'fwlvsm'" in result.stderr
     assert not Run.objects.exists()
+
+
+def test_it_writes_over_its_own_files_only(wikirel, file, tmp_path):
+    def write(output, *more):
+        return wikirel("benchmark", file, "--wiki", "tiny", "--csv", output, *more, check=False)
+
+    pairs, notes = file.read_text(), tmp_path / "notes.csv"
+    (tmp_path / "link.tsv").symlink_to(file)
+    notes.write_text("mine")
+    assert "is an input" in write(tmp_path / "link.tsv", "--overwrite").stderr
+    assert "--overwrite" in write(notes).stderr
+    assert (file.read_text(), notes.read_text(), Run.objects.count()) == (pairs, "mine", 0)
+    assert write(notes, "--overwrite").returncode == write(notes).returncode == 0
+    assert notes.read_text().startswith("dataset,")

@@ -69,6 +69,17 @@ def test_score(run, pairs):
     assert [pair["scores"]["aspl"] for pair in found] == [0.5, None]
 
 
+def test_score_keeps_a_line_for_a_row_that_it_cannot_read(run):
+    result = run("score --measure aspl", "#tag,dog\nWashington, D.C.,city\nCar,Road\n")
+    assert result.stdout.splitlines()[1:] == [
+        "#tag\tdog\t",
+        "Washington | D.C. | city\t\t",
+        "Car\tRoad\t0.500000",
+    ]
+    assert "Line 2 has no score: it has 3 cells" in result.stderr
+    assert "3 cells" in json.loads(run("score --json", "a,b\nc,d,e").stdout)[1]["rejected"]
+
+
 def test_score_answers_while_its_input_is_open_and_without_django(run):
     program = "import sys; sys.modules['django'] = None; from wikirel_site.cli import main; main()"
     command = [sys.executable, "-c", program, "score", "--wiki", "tiny", "--measure", "aspl"]
@@ -80,6 +91,8 @@ def test_score_answers_while_its_input_is_open_and_without_django(run):
 def test_matrix(run):
     found = json.loads(run("matrix Car --file - --measure aspl --json", "Road\n\nqqq\n").stdout)
     assert found["scores"] == [[1, 0.5, None], [0.5, 1, None], [None] * 3]
+    for asked, pasted in [("--file -", "1. Car\n2. Road"), ("--file -", "Car, Road"), ("'Car, Road'", None)]:
+        assert json.loads(run(f"matrix {asked} --json", pasted).stdout)["terms"] == ["Car", "Road"]
     assert "\n=1" not in run("matrix Car =1 --csv").stdout
     assert "\x1b" not in run("matrix Car \x1b[2Jx").stdout
 
@@ -104,7 +117,7 @@ def test_texts(run, tiny):
         ("path cat qqq", "not in this wiki"),
         ("related cat --top 0", "at least one"),
         ("senses " + "x" * 501, "limit is 500"),
-        ("score cars.txt", "--encoding"),
+        ("score cars.txt --encoding utf-8", "--encoding"),
         ("matrix", "Give some terms"),
         ("topics missing.txt", "missing.txt"),
     ],

@@ -12,6 +12,7 @@ from relatedness.core.evaluation import exports, scoring
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.judgements import Judgements, Kind
+from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.evaluation.results import (
     STATISTICS,
     VIEWS,
@@ -29,12 +30,12 @@ from wikirel_site.commands.common import (
     printable,
     wiki_option,
 )
+from wikirel_site.commands.outputs import OUTPUT, overwrite_option, writing
 from wikirel_site.commands.progress import progress_bar
-from wikirel_site.commands.reading import read_file, reading_options
+from wikirel_site.commands.reading import options_of, reading_options
 from wikirel_site.services import database
 
 REJECTED_LINES_SHOWN = 10
-OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 
 
 @click.command()
@@ -47,6 +48,7 @@ OUTPUT = click.Path(dir_okay=False, writable=True, path_type=Path)
 @click.option("--csv", type=OUTPUT, help="Write the results to this file.")
 @click.option("--pairs-csv", type=OUTPUT, help="Write each pair's scores to this file.")
 @click.option("--latex", type=OUTPUT, help="Write a LaTeX table to this file.")
+@overwrite_option
 @json_option
 @reading_options
 def benchmark(
@@ -59,7 +61,9 @@ def benchmark(
     csv: Path | None,
     pairs_csv: Path | None,
     latex: Path | None,
+    overwrite: bool,
     as_json: bool,
+    gold: BinaryIO | None,
     **reading: Any,
 ) -> None:
     """Correlate measures with the human judgements in FILE, and keep the run for the dashboard.
@@ -69,7 +73,9 @@ def benchmark(
       wikirel benchmark pairs.csv --measure fwlvsm --measure aspl --latex table.tex
       wikirel benchmark lee.cor --gold similarities0-1.txt --measure matching
     """
-    judgements, opened = read_file(file, **reading), relatedness.open(wiki)
+    inputs = [Path(each.name) for each in (file, gold) if each]
+    click.get_current_context().with_resource(writing([csv, pairs_csv, latex], inputs, overwrite))
+    judgements, opened = read_pairs(file, options_of(**reading), gold), relatedness.open(wiki)
     texts = judgements.kind == Kind.TEXTS
     every = list(opened.text_measures if texts else opened.measures) if all_measures else []
     chosen = scoring.by_kind(opened.or_default([*measures, *every]), {texts})[texts]

@@ -1,34 +1,35 @@
 """How commands read their files, and the options that go with that."""
 
 from collections.abc import Callable
-from typing import IO, Any
+from typing import Any
 
 import click
 
-from relatedness.core.evaluation.judgements import Judgements, Kind
+from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.options import MEAN, SEPARATORS, Options
 from relatedness.core.evaluation.parsing.delimited import decode
-from relatedness.core.evaluation.reader import Source, read_bytes, read_pairs
+from relatedness.core.evaluation.reader import read_bytes
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
 
 _COLUMNS: list[Decorator] = [
-    click.option("--a-column", metavar="COLUMN", help="The first terms: a heading, or a number from 1."),
-    click.option("--b-column", metavar="COLUMN", help="The second terms."),
-    click.option("--header", type=bool, metavar="yes|no", help="Whether the first row names the columns."),
-    click.option("--separator", metavar="NAME", help=f"{', '.join(SEPARATORS)}, or any one character."),
-    click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1250."),
-]
-_JUDGEMENTS: list[Decorator] = [
     click.option("--texts", "kind", flag_value=Kind.TEXTS.value, help="The two columns hold texts."),
     click.option("--titles", "kind", flag_value=Kind.TITLES.value, help="Use article titles, as they are."),
     click.option("--words", "kind", flag_value=Kind.WORDS.value, help="Use words, and choose their senses."),
+    click.option("--a-column", metavar="COLUMN", help="The first terms: a heading, or a number from 1."),
+    click.option("--b-column", metavar="COLUMN", help="The second terms."),
+    click.option("--header", type=bool, metavar="yes|no", help="Whether the first row names the columns."),
+    click.option("--suffixes", type=bool, metavar="yes|no", help="Whether terms end as in berry-n."),
+    click.option("--separator", metavar="NAME", help=f"{', '.join(SEPARATORS)}, or any one character."),
+    click.option("--encoding", metavar="NAME", help="Such as utf-8 or cp1250."),
+    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+]
+_JUDGEMENTS: list[Decorator] = [
     click.option("--gold", "--matrix", type=click.File("rb"), help="Scores kept apart: a list, or a matrix."),
     click.option("--score-column", metavar="COLUMN", help=f"The scores, or '{MEAN}' for the raters' mean."),
-    click.option("--suffixes", type=bool, metavar="yes|no", help="Whether terms end as in berry-n."),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
-    click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
+    click.option("--skip-rejected", is_flag=True, help="Go on even if many rows cannot be read."),
 ]
 
 
@@ -42,12 +43,12 @@ def _together(options: list[Decorator]) -> Decorator:
 
 
 column_options = _together(_COLUMNS)
-reading_options = _together(_JUDGEMENTS + _COLUMNS)
+reading_options = _together(_COLUMNS + _JUDGEMENTS)
 
 
-def read_file(file: Source, gold: IO[bytes] | None, kind: str | None, **options: Any) -> Judgements:
-    """Takes the values of `reading_options`."""
-    return read_pairs(file, Options(kind=Kind(kind) if kind else None, **options), gold)
+def options_of(kind: str | None, **options: Any) -> Options:
+    """Takes the values of `column_options`, or those of `reading_options` without `gold`."""
+    return Options(kind=Kind(kind) if kind else None, **options)
 
 
 def read_text(path: str) -> str:

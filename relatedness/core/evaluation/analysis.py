@@ -49,6 +49,7 @@ def analyse(
             unscored={} if scoring.outside or scoring.unavailable else scoring.unscored(judgements),
             unavailable=scoring.unavailable or None,
             outside=scoring.outside,
+            source=scoring.source or None,
         )
     ranked = [scipy.stats.rankdata(every.scores[name]) for name in every.observed]
     alike = np.asarray(np.corrcoef(ranked) if len(ranked) > 1 else []).tolist()

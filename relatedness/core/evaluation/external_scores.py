@@ -9,28 +9,52 @@ from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.options import Options, Question
 from relatedness.core.evaluation.parsing.cells import is_missing, is_number, number
+from relatedness.core.evaluation.parsing.columns import (
+    choices,
+    choose_terms,
+    describe_columns,
+    score_candidates,
+)
 from relatedness.core.evaluation.parsing.delimited import decode, split_lines
 from relatedness.core.evaluation.parsing.workbooks import SIGNATURES
-from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.evaluation.reader import choose_layout, collect, read_grid
+from relatedness.core.evaluation.results import Scoring
 
 
-def read_scores(data: bytes, dataset: Judgements, column: str | None = None) -> Floats:
-    """From a pair file in any order, or from bare numbers, one a line, in the dataset's order."""
+class OtherPairs(Refusal):
+    """The scores are those of another dataset."""
+
+
+def read_scores(data: bytes, dataset: Judgements, column: str | None = None) -> Scoring:
+    """From a pair file in any order, or from bare numbers, one a line, in the dataset's order.
+
+    Among several columns of numbers none is guessed, since a heading that suits best is usually people's.
+    """
     if (bare := _bare_numbers(data, len(dataset))) is not None:
-        return bare
+        return Scoring(bare, outside=True, source="a file of scores in the dataset’s order")
+    options = Options(score_column=column, kind=dataset.kind, skip_rejected=True)
     try:
-        given = read_pairs(data, Options(score_column=column, kind=dataset.kind))
+        table = read_grid(data, options)
+        described = describe_columns(table)
+        terms = choose_terms(described, options)
+        numeric = score_candidates([each for each in described if each not in terms])
+        if column is None and len(numeric) > 1:
+            raise Question("Several columns could hold the system’s scores", "score_column", choices(numeric))
+        layout = choose_layout(table, options)
+        scores = aligned(collect(table, layout, options), dataset)
     except Question as question:
         if question.option != "score_column":
-            raise Refusal(f"{question.cause}: save it with just the two terms and the score.") from question
-        raise Refusal(f"{question.cause}: name one of {', '.join(question.choices.values())}.") from question
-    scores = aligned(given, dataset)
-    known = ~np.isnan(scores)
-    if not known.any():
-        raise Refusal("None of the pairs in this file is in the dataset.")
+            raise Refusal(
+                f"{question.cause.split(', but')[0]}: save it with just the two terms and the score."
+            ) from question
+        raise Question(question.cause, "scores_column", question.choices) from None
+    if not (known := ~np.isnan(scores)).any():
+        raise OtherPairs("None of the pairs in this file is in the dataset.")
     if column is None and np.array_equal(scores[known], dataset.human[known]):
-        raise Refusal("These are the dataset's own human scores: name the column that holds the system's.")
-    return scores
+        raise Question("These are the dataset’s own human scores", "scores_column", choices(numeric))
+    used = f"column {layout.score.position + 1}" if layout.score else "the mean of the columns"
+    used += f" ({layout.score.label})" if layout.score and layout.score.heading else ""
+    return Scoring(scores, outside=True, source=f"{used} of a file of scores")
 
 
 def aligned(given: Judgements, dataset: Judgements) -> Floats:
@@ -64,5 +88,5 @@ def _bare_numbers(data: bytes, pairs: int) -> Floats | None:
     if not cells or any(worded[1:]):
         return None
     if len(cells) != pairs:
-        raise Refusal(f"The file has {len(cells):,} scores, and the dataset has {pairs:,} pairs.")
+        raise OtherPairs(f"The file has {len(cells):,} scores, and the dataset has {pairs:,} pairs.")
     return np.array(list(map(number, cells)))

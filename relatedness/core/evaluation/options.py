@@ -24,10 +24,11 @@ class Options:
     decimal: Literal["point", "comma"] | None = None
     encoding: str | None = None
     sheet: str | None = None
+    skip_rejected: bool | None = None  # use the other rows, however many are rejected
 
 
 class Question(Refusal):
-    """The file can be read in several ways. `choices` maps each value of `option` to its label."""
+    """The file can be read in several ways. `choices` maps values of `option` to their labels."""
 
     def __init__(self, cause: str, option: str, choices: dict[str, str]) -> None:
         self.cause, self.option, self.choices = cause, option, choices
@@ -36,4 +37,8 @@ class Question(Refusal):
     def sentence(self, option: str) -> str:
         listed = [value if value == label else f"{value} ({label})" for value, label in self.choices.items()]
         shown = ", ".join(listed[:8]) + (", …" if len(listed) > 8 else "")
+        if not listed:
+            return f"{self.cause}: give that file with {option}."
+        if self.option == "skip_rejected":
+            return f"{self.cause}: check the columns, or give {option} to {self.choices['true']}."
         return f"{self.cause}: give {option} with one of {shown}."

@@ -6,7 +6,7 @@
 import math
 import re
 from dataclasses import dataclass, replace
-from functools import cache, partial
+from functools import cache
 from pathlib import Path
 from typing import IO
 
@@ -15,17 +15,12 @@ import numpy as np
 from relatedness.core import limits
 from relatedness.core.errors import Refusal, TooLarge
 from relatedness.core.evaluation.correlation import agreement, row_means
+from relatedness.core.evaluation.escaping import unescaped
 from relatedness.core.evaluation.judgements import PART_OF_SPEECH, Judgements, Kind, Rejected
-from relatedness.core.evaluation.options import Options
-from relatedness.core.evaluation.parsing import other_forms, workbooks
-from relatedness.core.evaluation.parsing.cells import Grid, Row, is_number, numbers, quoted
-from relatedness.core.evaluation.parsing.columns import (
-    Column,
-    choose_scores,
-    choose_terms,
-    describe_columns,
-    kind_of,
-)
+from relatedness.core.evaluation.options import Options, Question
+from relatedness.core.evaluation.parsing import columns, other_forms, workbooks
+from relatedness.core.evaluation.parsing.cells import Grid, Row, is_comment, is_number, numbers, quoted
+from relatedness.core.evaluation.parsing.columns import Column
 from relatedness.core.evaluation.parsing.delimited import decode, read_text, split_lines
 from relatedness.core.evaluation.parsing.headings import take_header, usual_width
 
@@ -33,8 +28,11 @@ Source = bytes | Path | IO[bytes]
 
 _NO_OPTIONS = Options()
 _BREAK = re.compile(r"[\t\r\n]+")
-_SUMMARY = re.compile(r"(grand )?total|sum|mean|average", re.IGNORECASE)
+_SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
+_COUNT = re.compile(r"(n ?= ?)?[\d.,]+( pairs| rows)?")
+_TOTALS = "it is a row of totals"
 _SHOWN_CHARACTERS = 120
+_FEW_REJECTED, _FEW_REJECTED_SHARE = 4, 0.2  # Past both, the file has probably been misread.
 
 
 @dataclass(frozen=True)
@@ -47,6 +45,7 @@ class Layout:
     raters: list[Column]
     kind: Kind
     suffixes: bool
+    width: int  # a row with more cells may have slipped
 
 
 def read_pairs(source: Source, options: Options = _NO_OPTIONS, gold: Source | None = None) -> Judgements:
@@ -84,7 +83,7 @@ def read_grid(source: Source, options: Options, gold: Source | None = None) -> G
     table = take_header(table, options.header)
     if not table.rows:
         raise Refusal("The file has no rows of pairs, only a header or comments.")
-    return table
+    return other_forms.split_column(table, other_forms.joined_column(table))
 
 
 def _cells(data: bytes, options: Options) -> Grid:
@@ -96,58 +95,86 @@ def _cells(data: bytes, options: Options) -> Grid:
 
 
 def choose_layout(table: Grid, options: Options) -> Layout:
-    columns = describe_columns(table)
-    a, b = choose_terms(columns, options)
-    score, raters = choose_scores([column for column in columns if column not in (a, b)], options)
-    kind = options.kind or kind_of(a, b)
-    terms = a.filled + b.filled
+    described = columns.describe_columns(table)
+    a, b = columns.choose_terms(described, options)
+    score, raters = columns.choose_scores([column for column in described if column not in (a, b)], options)
+    return layout_of(table, options, a, b, score, raters)
+
+
+def layout_of(
+    table: Grid, options: Options, a: Column, b: Column, score: Column | None, raters: list[Column]
+) -> Layout:
+    kind, terms = options.kind or columns.kind_of(a, b), a.filled + b.filled
     suffixed = sum(bool(PART_OF_SPEECH.search(term)) for term in terms) > 0.8 * len(terms)
     suffixes = kind == Kind.WORDS and (suffixed if options.suffixes is None else options.suffixes)
-    return Layout(a, b, score, raters, kind, suffixes)
+    # Below a header, numbers after a whole score may be the decimals of 7,85 in most rows.
+    usual = 0 if table.headings and score and score.whole else usual_width(table.rows)
+    width = max(len(table.headings), usual, *(used.position + 1 for used in (a, b, score, *raters) if used))
+    # Only these separators occur inside terms and decimals.
+    slips = table.separator in (",", ":", " ")
+    return Layout(a, b, score, raters, kind, suffixes, width if slips else limits.DATASET_COLUMNS)
 
 
 def collect(table: Grid, layout: Layout, options: Options) -> Judgements:
-    one_line = cache(partial(_BREAK.sub, " "))  # A document may stand in a thousand pairs.
-    a, b = (list(map(one_line, table.column(column.position))) for column in (layout.a, layout.b))
+    a, b, faults = checked_terms(table, layout)
     ratings = np.array([numbers(table.column(rater.position), options.decimal) for rater in layout.raters]).T
     typed = table.column(layout.score.position) if layout.score else [""] * len(a)
     human = np.array(numbers(typed, options.decimal)) if layout.score else row_means(ratings)
-    longest = limits.TEXT_CHARACTERS if layout.kind == Kind.TEXTS else limits.TERM_CHARACTERS
-    longest -= len("[[]]") * (layout.kind == Kind.TITLES)
-    width = _most_cells(table, layout)
-
+    if faults[-1] == _TOTALS:
+        faults.pop()
     kept, rejected = [], []
-    for at, (row, first, second, score) in enumerate(zip(table.rows, a, b, human.tolist(), strict=True)):
-        if len(row) > width and not _is_remark(row[width:], layout):
-            reason = f"it has {len(row)} cells, not {width}: a separator inside a cell needs quotes"
-        elif not (first and second):
-            if at == len(a) - 1 and _SUMMARY.fullmatch(next(filter(None, row), "").rstrip(":")):
-                continue
-            reason = "a term is missing"
-        elif math.isnan(score):
-            reason = f"the score {quoted(typed[at])} is not a number" if typed[at] else "the score is missing"
-        elif len(first) > longest or len(second) > longest:
-            reason = f"a cell is longer than the limit of {longest:,} characters for {layout.kind}"
+    for at, (fault, score) in enumerate(zip(faults, human.tolist(), strict=False)):
+        if not fault and math.isnan(score):
+            fault = f"the score {quoted(typed[at])} is not a number" if typed[at] else "the score is missing"
+        if fault:
+            rejected.append(Rejected(table.lines[at], fault, excerpt(table.rows[at])))
         else:
             kept.append(at)
-            continue
-        rejected.append(Rejected(table.lines[at], reason, " | ".join(row[:10])[:_SHOWN_CHARACTERS]))
-    if not kept:
-        example = f": on line {rejected[0].line}, {rejected[0].reason}" if rejected else ""
-        raise Refusal(f"No row holds two terms and a score{example}.")
+    _check_rejected(rejected, len(kept), bool(options.skip_rejected or table.partly_rated))
     agreed = agreement(ratings[kept]) if len(layout.raters) > 1 else None
     a, b = [a[at] for at in kept], [b[at] for at in kept]
     return Judgements(a, b, human[kept], layout.kind, layout.suffixes, rejected, agreed)
 
 
-def _most_cells(table: Grid, layout: Layout) -> int:
-    """Where terms or decimals may hold the separator, a longer row may have slipped."""
-    if table.separator not in (",", ":", " "):
-        return limits.DATASET_COLUMNS
-    used = [layout.a, layout.b, *layout.raters, *filter(None, [layout.score])]
-    # Below a header, numbers after a whole score may be the decimals of 7,85 in most rows.
-    usual = 0 if table.headings and layout.score and layout.score.whole else usual_width(table.rows)
-    return max(len(table.headings), usual, *(column.position + 1 for column in used))
+def checked_terms(table: Grid, layout: Layout) -> tuple[list[str], list[str], list[str | None]]:
+    """The first terms, the second terms, and for each row why it cannot be used, if so."""
+    tidy = cache(lambda cell: unescaped(_BREAK.sub(" ", cell)))  # A document may stand in a thousand pairs.
+    a, b = (list(map(tidy, table.column(column.position))) for column in (layout.a, layout.b))
+    longest = limits.TEXT_CHARACTERS if layout.kind == Kind.TEXTS else limits.TERM_CHARACTERS
+    longest -= len("[[]]") * (layout.kind == Kind.TITLES)
+
+    def fault(row: Row, first: str, second: str) -> str | None:
+        if is_comment(row) and (
+            row[0][1:2] in ("#", "/", " ") or (table.separator == " " and len(row[0]) == 1)
+        ):
+            return "it starts like a comment"
+        if len(row) > layout.width and not _is_remark(row[layout.width :], layout):
+            return f"it has {len(row)} cells, not {layout.width}: a separator inside a cell needs quotes"
+        if _SUMMARY.fullmatch(next(filter(None, row))) and (
+            not (first and second) or _COUNT.fullmatch(second)
+        ):
+            return _TOTALS
+        if not (first and second):
+            return "a term is missing"
+        if len(first) > longest or len(second) > longest:
+            return f"a cell is longer than the limit of {longest:,} characters for {layout.kind}"
+        return None
+
+    return a, b, list(map(fault, table.rows, a, b))
+
+
+def excerpt(row: Row) -> str:
+    return " | ".join(row[:10])[:_SHOWN_CHARACTERS]
+
+
+def _check_rejected(rejected: list[Rejected], kept: int, expected: bool) -> None:
+    example = f" (on line {rejected[0].line}, {rejected[0].reason})" if rejected else ""
+    if not kept:
+        raise Refusal(f"No row holds two terms and a score{example}.")
+    many = len(rejected) > max(_FEW_REJECTED, _FEW_REJECTED_SHARE * (total := kept + len(rejected)))
+    if many and not expected:
+        cause = f"Read this way, {len(rejected):,} of the {total:,} rows are left out{example}"
+        raise Question(cause, "skip_rejected", {"true": f"use the other {kept:,}"})
 
 
 def _is_remark(extra: Row, layout: Layout) -> bool:

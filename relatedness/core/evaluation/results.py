@@ -38,6 +38,8 @@ class Scoring:
     unknown: dict[str, str] = field(default_factory=dict)
     unavailable: str = ""
     outside: bool = False
+    source: str = ""  # where an outside system's scores came from
+    read_as: dict[str, int] = field(default_factory=dict)  # how many scored pairs were read each way
 
     def extend(self, part: "Scoring") -> None:
         self.senses = np.vstack([self.senses, np.where(part.senses < 0, -1, part.senses + len(self.titles))])
@@ -45,6 +47,9 @@ class Scoring:
         self.seconds = None if self.seconds is None else self.seconds + (part.seconds or 0)
         self.titles += part.titles
         self.unknown |= part.unknown
+        self.read_as = {
+            way: self.read_as.get(way, 0) + part.read_as.get(way, 0) for way in self.read_as | part.read_as
+        }
 
     def used(self, side: int) -> list[str]:
         """The title of the article used for the first or second term of each pair, or an empty string."""
@@ -97,6 +102,7 @@ class Result(TypedDict):
     unscored: dict[str, int]
     unavailable: str | None
     outside: bool
+    source: str | None
 
 
 Results = dict[str, Result]

@@ -1,6 +1,6 @@
 """Choosing the measures that suit a dataset, and scoring it with one."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import compress, pairwise
 from time import perf_counter
 
@@ -54,19 +54,9 @@ def score(wiki: Wiki, judgements: Judgements, measure: str, report: Report = sil
     return Scoring(np.full(len(judgements), np.nan), unavailable=reason)
 
 
-def asked(wiki: Wiki, judgements: Judgements, items: Iterable[str]) -> dict[str, str]:
-    """The text that is scored for each item. A title that this wiki lacks is read as its words."""
-    queries = {item: judgements.query(item) for item in items}
-    if judgements.kind == Kind.TITLES:
-        missing = wiki.index.look_up(list(queries.values())).first < 0
-        queries |= {item: item for item in compress(queries, missing)}
-    return queries
-
-
 def _scored(wiki: Wiki, judgements: Judgements, measure: str, report: Report) -> Scoring:
     texts = judgements.kind == Kind.TEXTS
-    queries, example = asked(wiki, judgements, {*judgements.a, *judgements.b}), wiki.index.title(0)
-    pairs = [(queries[a], queries[b]) for a, b in zip(judgements.a, judgements.b, strict=True)]
+    pairs, example = judgements.queries(), wiki.index.title(0)
     # Loading the measure's compiled code is not to be timed.
     (wiki.score_texts if texts else wiki.score)([(example, "unknowns"), *pairs[:1]], measure)
     values, terms, seconds = np.empty(len(pairs)), np.full((len(pairs), 2), -1), 0.0
@@ -83,21 +73,19 @@ def _scored(wiki: Wiki, judgements: Judgements, measure: str, report: Report) ->
         return Scoring(values, seconds)
     used = np.unique(terms[terms >= 0])
     senses = np.where(terms < 0, -1, np.searchsorted(used, terms)).astype(np.int32)
-    unknown = _unknown(wiki, judgements, queries, measure, np.isnan(values))
+    unknown = _unknown(wiki, judgements, measure, np.isnan(values))
     return Scoring(values, seconds, wiki.index.titles(used), senses, unknown)
 
 
-def _unknown(
-    wiki: Wiki, judgements: Judgements, queries: dict[str, str], measure: str, unscored: np.ndarray
-) -> dict[str, str]:
+def _unknown(wiki: Wiki, judgements: Judgements, measure: str, unscored: np.ndarray) -> dict[str, str]:
     """The terms to blame for unscored pairs: those that get no score beside a well-known article either."""
     articles = [pin(wiki.index.title(term)) for term in range(min(MOST_LINKED, wiki.manifest.articles))]
     known = articles[np.isnan(wiki.score(pairwise(articles + articles[:1]), measure)).argmin()]
     blamed: list[str] = []
     for side, order in ((judgements.a, 1), (judgements.b, -1)):
         suspects = list(set(compress(side, unscored)))
-        scores = wiki.score([(queries[item], known)[::order] for item in suspects], measure)
+        scores = wiki.score([(judgements.query(item), known)[::order] for item in suspects], measure)
         blamed += compress(suspects, np.isnan(scores))
-    first = wiki.index.look_up([queries[item] for item in blamed]).first
+    first = wiki.index.look_up([judgements.query(item) for item in blamed]).first
     causes = np.select([first < 0, first >= wiki.manifest.articles], ["absent", "wanted"], "other")
     return dict(zip(blamed, causes.tolist(), strict=True))

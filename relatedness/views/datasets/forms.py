@@ -12,13 +12,19 @@ from relatedness.core.evaluation.reader import Layout
 from relatedness.models.datasets import Dataset
 
 KINDS = {Kind.WORDS: "words", Kind.TITLES: "article titles", Kind.TEXTS: "texts"}
+ENCODINGS = [
+    *("utf-8", "utf-16", "utf-16-le", "cp437", "cp850", "cp874", "mac-roman", "koi8-r", "koi8-u"),
+    *(f"cp{page}" for page in range(1250, 1259)),
+    *(f"iso-8859-{part}" for part in (1, 2, 5, 7, 9, 15)),
+    *("gb18030", "big5", "shift_jis", "euc-jp", "euc-kr"),
+]
 YES_OR_NO = {"true": "yes", "false": "no"}
 
 
 class UploadForm(forms.Form):
     file = forms.FileField(
         label="Pairs and their scores",
-        help_text="CSV, TSV, plain text or .xlsx, just as you have it.",
+        help_text="CSV, TSV, plain text or a workbook, just as you have it.",
         allow_empty_file=True,
     )
     gold = forms.FileField(
@@ -33,6 +39,8 @@ class SaveForm(forms.ModelForm):
         model = Dataset
         fields = ("name", "credit")
         help_texts = {"credit": "Who collected the judgements. Optional."}
+        # What is being typed outlasts a new preview.
+        widgets = {name: forms.TextInput({"hx-preserve": True}) for name in fields}
 
 
 def _pick(label: str) -> forms.CharField:
@@ -55,8 +63,9 @@ class ReadingForm(forms.Form):
     decimal = forms.TypedChoiceField(
         label="Decimal mark", required=False, choices={"point": "point", "comma": "comma"}, empty_value=None
     )
-    encoding = forms.CharField(required=False, max_length=40, empty_value=None)
+    encoding = _pick("Encoding")
     sheet = _pick("Sheet")
+    skip_rejected = forms.BooleanField(required=False, widget=forms.HiddenInput)
 
     def options(self) -> Options:
         if not self.is_valid():
@@ -81,7 +90,7 @@ class ReadingForm(forms.Form):
         self._offer("separator", {name: name for name in SEPARATORS}, separator)
         self._offer("decimal", {"point": "point", "comma": "comma"}, None)
         self._offer("sheet", {name: name for name in table.sheets} if table else {}, table and table.sheet)
-        self.fields["encoding"].widget.attrs["placeholder"] = (table and table.encoding) or "automatic"
+        self._offer("encoding", {name: name for name in ENCODINGS}, table and table.encoding)
         for name in ("separator", "encoding") if table and table.sheet else ("sheet",):
             del self.fields[name]
 

@@ -38,28 +38,30 @@ def upload(request: HttpRequest) -> HttpResponse:
 @login_required
 @require_http_methods(["GET", "POST"])
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    """The query string says how to read the file, for the preview and for saving alike."""
+    """The reading's options and the name share one form, so what is saved is what the form shows."""
     draft = get_object_or_404(Draft, pk=pk, owner=request.user)
     if draft.saved_as:
         messages.info(request, "That file is already saved, as this dataset.")
         return redirect(draft.saved_as)
-    found = _read(request, draft)
-    if not (judgements := found.get("judgements")):
-        return render(request, "datasets/preview.html", found, status=400 if "refusal" in found else 200)
-    published = recognise(judgements)
-    name = name_for(judgements, draft.filename)
-    form = SaveForm(request.POST or None, initial={"name": name, "credit": published and published.credit})
-    if form.is_valid():
+    asked = request.GET.dict() | request.POST.dict()
+    found = _read(asked, draft)
+    judgements = found.get("judgements")
+    published = judgements and recognise(judgements)
+    suggested = {"name": name_for(judgements, draft.filename), "credit": published and published.credit}
+    posted = request.POST if request.method == "POST" and judgements else None
+    form = SaveForm(posted, initial=suggested | request.POST.dict())
+    if judgements and form.is_valid():
         dataset = draft.save_as_dataset(judgements, **form.cleaned_data)
         messages.success(request, "The dataset is saved. Only you can see it, until you share it.")
         return redirect(dataset)
-    context = {**found, **summarise(judgements), "published": published, "save": form}
-    return render(request, "datasets/preview.html", context, status=400 if form.errors else 200)
+    context = {**found, **(summarise(judgements) if judgements else {}), "published": published, "save": form}
+    status = 400 if form.errors or "refusal" in found else 200
+    return render(request, "datasets/preview.html", context, status=status)
 
 
-def _read(request: HttpRequest, draft: Draft) -> dict[str, Any]:
+def _read(asked: dict[str, Any], draft: Draft) -> dict[str, Any]:
     """As much as can be made of the file, and the question or refusal that ended the reading."""
-    form = ReadingForm(request.GET)
+    form = ReadingForm(asked)
     found: dict[str, Any] = {"draft": draft, "reading": form}
     table = layout = None
     try:
@@ -69,8 +71,9 @@ def _read(request: HttpRequest, draft: Draft) -> dict[str, Any]:
         found["judgements"] = collect(table, layout, options)
     except Question as question:
         found["question"] = question.cause
+        chosen = {name: asked[name] for name in form.fields if asked.get(name)}
         found["answers"] = [
-            (label, "?" + urlencode(request.GET.dict() | {question.option: value}))
+            (label, "?" + urlencode(chosen | {question.option: value}))
             for value, label in question.choices.items()
         ]
     except Refusal as refusal:

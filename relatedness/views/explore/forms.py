@@ -1,9 +1,9 @@
-import re
 from typing import Any
 
 from django import forms
 
 from relatedness.core import limits
+from relatedness.core.evaluation.parsing.term_lists import read_terms
 from relatedness.core.wiki import Wiki
 
 
@@ -23,6 +23,7 @@ class WikiForm(forms.Form):
 
     def __init__(self, data: Any, wiki: Wiki) -> None:
         super().__init__(data, label_suffix="")
+        self.wiki = wiki
         if isinstance(field := self.fields.get("measure"), forms.ChoiceField):
             field.choices = {name: each.title for name, each in wiki.measures.items()} | self.other_measures
             field.initial = field.initial or wiki.default_measure
@@ -31,15 +32,14 @@ class WikiForm(forms.Form):
 
 
 class MatrixForm(WikiForm):
-    terms = TextField(8, help_text=f"One on each line, and at most {limits.MATRIX_TERMS}.")
+    terms = TextField(
+        8, help_text=f"One on each line, or with commas between them; at most {limits.MATRIX_TERMS}."
+    )
     measure = forms.ChoiceField()
     csv = forms.BooleanField(required=False)
 
     def clean_terms(self) -> list[str]:
-        text = self.cleaned_data["terms"]
-        # A comma may be part of a title, so it separates terms only where no line break does.
-        parts = text.splitlines() if "\n" in text else re.split("[,;\t]", text)
-        terms = list(dict.fromkeys(filter(None, map(str.strip, parts))))
+        terms = list(dict.fromkeys(read_terms(self.cleaned_data["terms"], self.wiki.senses)))
         if len(terms) < 2:
             raise forms.ValidationError("Give at least two different terms.")
         return terms

@@ -8,6 +8,7 @@ from django.template.defaultfilters import pluralize
 from relatedness.core import limits
 from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.bootstrap import SEED
+from relatedness.core.evaluation.options import Question
 from relatedness.core.measures import measures_of, variants
 from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
@@ -88,6 +89,7 @@ class SystemForm(forms.Form):
     name = forms.CharField(label="The system’s name", max_length=NAME_LENGTH)
     file = forms.FileField(
         label="Its scores",
+        widget=forms.FileInput({"hx-preserve": True}),
         help_text="Two terms and a score a line, in any order; or only the scores, in the dataset’s order.",
     )
     column = forms.CharField(
@@ -97,6 +99,12 @@ class SystemForm(forms.Form):
         max_length=100,
         empty_value=None,
     )
+
+    def ask(self, question: Question) -> None:
+        """Offer the file's columns, with none chosen."""
+        offered = [(position, f"{position}: {label}") for position, label in question.choices.items()]
+        self.fields["column"].widget, self.fields["column"].help_text = forms.RadioSelect(choices=offered), ""
+        self.add_error("column", f"{question.cause}: choose the one to use.")
 
     def clean_name(self) -> str:
         name: str = " ".join(self.cleaned_data["name"].split())

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from relatedness.charts import runs as charts
-from relatedness.core.evaluation import disagreements, exports, scoring
+from relatedness.core.evaluation import disagreements, exports
 from relatedness.core.evaluation.results import (
     CAUSES,
     STATISTICS,
@@ -24,7 +24,6 @@ from relatedness.core.evaluation.results import (
     explanations,
 )
 from relatedness.core.storage import library
-from relatedness.core.wiki import open_wiki
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run
 from relatedness.throttle import charge
@@ -79,7 +78,7 @@ def comparison(request: HttpRequest, pk: int, number: int) -> HttpResponse:
         raise Http404
     judgements = run.dataset.judgements()
     items = judgements.a[number - 1], judgements.b[number - 1]
-    a, b = map(scoring.asked(open_wiki(run.wiki), judgements, items).get, items)
+    a, b = map(judgements.query, items)
     page = "explore:texts" if run.dataset.texts else "explore:compare"
     address = reverse(page, query={"a": a, "b": b, "wiki": run.wiki})
     if run.dataset.texts and len(address) > LONGEST_ADDRESS:

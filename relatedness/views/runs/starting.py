@@ -7,9 +7,11 @@ from django.contrib.auth.models import User
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
+from django_htmx.http import HttpResponseClientRedirect
 
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.external_scores import read_scores
+from relatedness.core.evaluation.options import Question
 from relatedness.jobs import benchmark
 from relatedness.refusals import status_of
 from relatedness.views.once import once
@@ -46,8 +48,15 @@ def again(request: HttpRequest, pk: int) -> HttpResponse:
 
 @login_required
 @require_http_methods(["GET", "POST"])
-@once
 def add_system(request: HttpRequest, pk: int) -> HttpResponse:
+    """htmx sends the form, so that its file is still chosen after a question."""
+    response = _add_system(request, pk=pk)
+    leaving = "HX-Request" in request.headers and "Location" in response
+    return HttpResponseClientRedirect(response["Location"]) if leaving else response
+
+
+@once
+def _add_system(request: HttpRequest, pk: int) -> HttpResponse:
     run, posted = finished(run_with_pairs(request, pk)), request.method == "POST"
     form = SystemForm(request.POST if posted else None, request.FILES or None, label_suffix="")
     status = 400 if posted else 200
@@ -57,6 +66,8 @@ def add_system(request: HttpRequest, pk: int) -> HttpResponse:
             scores = read_scores(given["file"], run.dataset.judgements(), given["column"])
             job = benchmark.with_system(run, cast(User, request.user), given["name"], scores)
             return redirect(benchmark.results_url(job))
+        except Question as question:
+            form.ask(question)
         except Refusal as refusal:
             form.add_error("file", str(refusal))
             status = status_of(refusal)

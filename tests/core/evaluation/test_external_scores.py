@@ -4,6 +4,7 @@ import pytest
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.external_scores import read_scores
 from relatedness.core.evaluation.judgements import Judgements
+from relatedness.core.evaluation.options import Question
 
 NAN = np.nan
 DATASET = Judgements(
@@ -22,14 +23,22 @@ DATASET = Judgements(
     ],
 )
 def test_scores_are_lined_up_with_the_dataset(file, expected):
-    np.testing.assert_array_equal(read_scores(file.encode(), DATASET), expected)
+    np.testing.assert_array_equal(read_scores(file.encode(), DATASET).values, expected)
 
 
-def test_the_human_column_is_not_taken_for_the_systems():
-    file = b"a,b,human,mine\ncat,dog,7,.1\nbank,money,8,.2\nmoney,bank,9,.3\ncat,dog,6,.4"
-    with pytest.raises(Refusal, match="name"):
+@pytest.mark.parametrize("scale", [1, 0.1])
+def test_among_several_columns_none_is_guessed(scale):
+    rows = [f"{a},{b},{human * scale},.{at + 1}" for at, (a, b, human) in enumerate(DATASET.rows())]
+    file = "\n".join(["word1,word2,human,prediction", *rows]).encode()
+    with pytest.raises(Question, match=r"3 \(human\), 4 \(prediction\)"):
         read_scores(file, DATASET)
-    assert read_scores(file, DATASET, "mine").tolist() == [0.1, 0.2, 0.3, 0.4]
+    read = read_scores(file, DATASET, "prediction")
+    assert read.values.tolist() == [0.1, 0.2, 0.3, 0.4] and "column 4 (prediction)" in read.source
+
+
+def test_the_datasets_own_file_is_not_a_system():
+    with pytest.raises(Question, match="own human scores"):
+        read_scores(b"cat,dog,7\nbank,money,8\nmoney,bank,9\ncat,dog,6", DATASET)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """The layouts follow those of published sets. Their words and scores are invented."""
 
+import csv
 import json
 from io import BytesIO
 from pathlib import Path
@@ -11,6 +12,7 @@ from scipy.stats import spearmanr
 
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.catalogue import recognise
+from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.options import Options, Question
 from relatedness.core.evaluation.reader import read_pairs
@@ -85,6 +87,14 @@ def test_published_files_need_no_options(shared, name, size, first, key):
     read = read_pairs(shared / "benchmarks" / name)
     assert (len(read), read.rejected, (*read.queries()[0], read.human[0])) == (size, [], first)
     assert getattr(recognise(read), "key", None) == key
+
+
+def test_semrel(shared):
+    with (path := shared / "benchmarks/semrel-eng-dev.csv").open(newline="") as file:
+        expected = [
+            (*map(str.strip, row["Text"].split("\n")), float(row["Score"])) for row in csv.DictReader(file)
+        ]
+    assert rows(path) == expected and len(expected) == 250
 
 
 def test_lee(shared):
@@ -327,3 +337,59 @@ def test_a_matrix_must_fit_its_documents(documents, cause):
 
 def test_duplicates_in_either_order():
     assert read_pairs(b"cat,dog,1\nsun,moon,2\ndog,cat,3\nsun,moon,2").duplicates().tolist() == [2, 3]
+
+
+JOINED = [
+    ("The story is gripping.", "It's a brilliant, compelling story.", 0.64),
+    ("On May 5 , 1999 , he left .", 'He left , " for good " , in 1999 .', 0.8),
+    ("A cat sleeps, 3", "Rain", 0.1),
+]
+
+
+@pytest.mark.parametrize("header", [["PairID", "Text", "Score"], []])
+@pytest.mark.parametrize("joint", ["\n", "\t", "\\n"])
+def test_both_texts_in_one_cell(header, joint):
+    lines = [[f"ENG-dev-{at:04}", a + joint + b, s] for at, (a, b, s) in enumerate(JOINED)]
+    read = read_pairs("".join(csv_chunks([header, *lines])).encode())
+    assert (list(read.rows()), read.kind, read.rejected) == (JOINED, Kind.TEXTS, [])
+
+
+@pytest.mark.parametrize("header", ["PairID,word,score", ""])
+def test_ids_are_not_taken_for_terms(header):
+    with pytest.raises(Question, match="seems to hold ids"):
+        read_pairs(laid_out("pair-{i},{a},{s}", header))
+    assert rows(laid_out("pair-{i},{a},{s}", header), a_column="1")[0] == ("pair-0", "cat", 7.5)
+    assert rows(laid_out("Q{id},Q{i},{s}", "id1,id2,score"))[0] == ("Q9000", "Q0", 7.5)
+
+
+def test_a_reading_that_leaves_out_many_rows_is_asked_about():
+    data = laid_out("{a},{b},{comma}", "word1,word2,score") + b"\ntea,cup,3\nsea,ship,5\nink,pen,2"
+    with pytest.raises(Question, match=r"8 of the 11 rows are left out.*--skip-rejected"):
+        read_pairs(data)
+    assert len(rows(data, skip_rejected=True)) == 3
+    assert len(rows(laid_out("{a}\t{b}"), b"1\n\n\n\n\n\n2\n3")) == 3
+
+
+@pytest.mark.parametrize("first", [True, False])
+@pytest.mark.parametrize(
+    ("separator", "term", "kept"),
+    [(",", "%", True), ("\t", "#", True), (",", "% of GDP", False), (" ", "%", False), (",", "# cat", False)],
+)
+def test_a_row_that_starts_like_a_comment_is_kept_or_listed(first, separator, term, kept):
+    lines = [(term, "sign", 5.0), *PAIRS] if first else [*PAIRS, (term, "sign", 5.0)]
+    read = read_pairs("\n".join(separator.join(map(str, line)) for line in lines).encode())
+    assert list(read.rows()) == (lines if kept else PAIRS)
+    assert [line.line for line in read.rejected] == ([] if kept else [1 if first else 9])
+
+
+def test_our_own_csv_reads_back():
+    pairs = [("-ing", "+1", 1.0), ("'-ed", "'tis", -2.0), ("=A1", "@home", 3.5), ("#", "%", 4.0)]
+    assert rows("".join(csv_chunks([("a", "b", "human"), *pairs])).encode()) == pairs
+
+
+@pytest.mark.parametrize("form", ["xlsx", "xls", "ods"])
+def test_workbooks_that_libreoffice_saved(form):
+    """Each has a merged title, a hidden sheet, formulas for the means and the total, and a year as a term."""
+    read = read_pairs(UPLOADS.parent / "workbooks" / f"survey.{form}")
+    assert list(read.rows()) == [*PAIRS, ("1984", "café", 3.0)]
+    assert (read.rejected, read.agreement.raters) == ([], 2)

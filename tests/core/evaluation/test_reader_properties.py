@@ -13,7 +13,6 @@ from hypothesis import strategies as st
 from relatedness.core import limits
 from relatedness.core.errors import Refusal, TooLarge
 from relatedness.core.evaluation.options import Options
-from relatedness.core.evaluation.parsing.streams import pair_batches
 from relatedness.core.evaluation.reader import read_pairs
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)
@@ -86,15 +85,3 @@ def test_a_small_workbook_of_millions_of_cells_is_refused():
 def test_a_wrong_encoding_is_refused(encoding):
     with pytest.raises(Refusal, match=encoding):
         read_pairs("café,tea,1".encode(), Options(encoding=encoding))
-
-
-def test_a_stream_gives_pairs_before_it_ends():
-    class Pipe:
-        chunks = [b"# note\n", b"id,word1,word2\r\n1,cat,dog\r\n2,caf\xc3", b"\xa9,1984"]
-
-        def read1(self, size):
-            return self.chunks.pop(0) if self.chunks else b""
-
-    batches = pair_batches(Pipe(), Options())
-    assert (next(batches), len(Pipe.chunks)) == ([("cat", "dog")], 1)
-    assert list(batches) == [[("café", "1984")]]

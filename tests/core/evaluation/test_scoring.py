@@ -4,10 +4,11 @@ from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.judgements import Judgements, Kind
 
 
-def test_a_title_is_pinned_where_the_wiki_has_it_and_else_read_as_words(tiny):
+def test_a_title_that_the_wiki_lacks_is_unknown(tiny):
     titles = Judgements(["Jaguar", "Wild_stripes"], ["Engine", "Tiger"], np.array([1.0, 2.0]), Kind.TITLES)
-    expected = tiny.score([("[[Jaguar]]", "[[Engine]]"), ("wild stripes", "[[Tiger]]")])
-    assert scoring.score(tiny, titles, "ensemble").values.tolist() == expected.tolist()
+    scored = scoring.score(tiny, titles, "ensemble")
+    np.testing.assert_array_equal(scored.values, [tiny.score([("[[Jaguar]]", "[[Engine]]")])[0], np.nan])
+    assert scored.unknown == {"Wild_stripes": "absent"}
 
 
 def test_a_measure_that_cannot_be_fitted_gives_its_reason(rules):

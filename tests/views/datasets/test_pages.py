@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from relatedness.core.evaluation.catalogue import DATA
 from relatedness.core.evaluation.reader import read_pairs
+from relatedness.models.accounts import ApiToken
 from relatedness.models.datasets import DRAFTS_PER_USER, Dataset, Draft
 
 UNTIDY = b"Pilot\nw1;w2;similarity;relatedness\n<b>cat</b>;dog;7,5;9\nsun;moon;2,25;8\nx;;1;1\n=A1;tea;3;1\n"
@@ -47,12 +48,17 @@ def test_changing_a_column_in_the_browser(page, sign_in, owner):
     page.set_input_files("[name=file]", {"name": "pilot.csv", "mimeType": "text/csv", "buffer": UNTIDY})
     page.get_by_role("button", name="Preview").click()
     page.get_by_role("link", name="relatedness").click()
-    page.wait_for_load_state()
+    page.get_by_text("1 to 9").wait_for()
+    page.get_by_label("Name").fill("My pilot")
     page.get_by_label("Score").select_option("3")
     page.get_by_text("2.25 to 7.50").wait_for()
+    page.get_by_label("Score").select_option("4")
+    page.get_by_text("1 to 9").wait_for()
+    page.route("**/*score_column=3*", lambda route: None)  # The preview is slow to come.
+    page.get_by_label("Score").select_option("3")
     page.get_by_role("button", name="Save the dataset").click()
     page.get_by_text("The dataset is saved").wait_for()
-    assert Dataset.objects.get().judgements().human.tolist() == [7.5, 2.25, 3]
+    assert Dataset.objects.get(name="My pilot").judgements().human.tolist() == [7.5, 2.25, 3]
 
 
 def test_documents_with_a_matrix(client, owner):
@@ -76,6 +82,7 @@ def test_a_copy_of_a_known_set_is_recognised(client, owner):
         (b"", "", "empty"),
         (b"%PDF-1.4\n", "", "PDF"),
         (UNTIDY, "?encoding=🙂", "no encoding"),
+        (b"cat,dog\nsun,moon", "", "Upload both files"),
         (UNTIDY, "?kind=other", "valid choice"),
         (UNTIDY, "?a_column=1&b_column=1", "different columns"),
         (UNTIDY, "?score_column=2", "no column"),
@@ -83,7 +90,7 @@ def test_a_copy_of_a_known_set_is_recognised(client, owner):
 )
 def test_the_preview_names_what_is_wrong(client, owner, data, query, cause):
     response = client.get(upload(client, data) + query)
-    assert response.status_code < 500 and cause in unescape(response.text)
+    assert response.status_code < 500 and cause in unescape(response.text) and "--gold" not in response.text
 
 
 def test_only_the_owner_sees_a_dataset_until_it_is_shared(client, owner, django_user_model):
@@ -109,3 +116,17 @@ def test_abandoned_uploads_do_not_pile_up(client, owner):
     for _ in range(DRAFTS_PER_USER + 2):
         upload(client, UNTIDY)
     assert Draft.objects.count() == DRAFTS_PER_USER
+
+
+def test_the_api_page_uploads_a_file_as_it_offers_to(page, owner):
+    secret = ApiToken.issue(owner, name="page")
+    page.goto("/api/v1/docs")
+    page.set_extra_http_headers({"Authorization": f"Bearer {secret}"})
+    operation = page.locator(".opblock-post", has=page.locator('[data-path$="/datasets"]'))
+    operation.locator(".opblock-summary-control").click()
+    file = {"name": "pets.csv", "mimeType": "text/csv", "buffer": b"cat,dog,7\nsun,moon,2"}
+    operation.locator('[data-property-name="file"] input[type=file]').set_input_files(file)
+    with page.expect_response("**/datasets") as answer:
+        operation.get_by_role("button", name="Execute").click()
+    assert answer.value.status == 201, answer.value.text()
+    assert Dataset.objects.values_list("name", "size", "credit", "shared").get() == ("pets", 2, "", False)

@@ -109,6 +109,7 @@ class Grid:
     sheet: str | None = None
     sheets: list[str] = field(default_factory=list)
     headings: Row = field(default_factory=list)
+    partly_rated: bool = False  # a second file says which pairs have no score
 
     @classmethod
     def of(cls, numbered: Iterable[tuple[int, Row]], **origin: Any) -> Self:

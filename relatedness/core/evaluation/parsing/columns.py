@@ -20,6 +20,8 @@ from relatedness.core.evaluation.parsing.cells import Grid, is_missing, number, 
 
 _WORDS_IN_A_TEXT = 5
 _CODE = re.compile(r"[A-Za-z]{0,5}[-_:]?\d+")
+_SERIAL = re.compile(r"[\w.:#-]*\d|[\da-f-]{12,}", re.ASCII)
+_WIKIDATA = re.compile(r"Q\d+")
 _TAG = re.compile(r"[nvjars]|adj(ective)?s?|adv(erb)?s?|nouns?|verbs?|nn|vb|jj|rb", re.IGNORECASE)
 
 
@@ -38,6 +40,11 @@ class Column:
         self.mostly_filled = 2 * len(self.filled) > len(cells)
         words = sum(cell.count(" ") + 1 for cell in self.filled)
         self.long = words >= _WORDS_IN_A_TEXT * max(1, len(self.filled))
+        self.named_term = self.named(headings.WORD, headings.TITLE, headings.TEXT)
+        serial = self.holds_only(_SERIAL) and len(set(self.filled)) == len(cells) > 2
+        self.ids = (self.named(headings.ID) or (serial and not self.named_term)) and not self.holds_only(
+            _WIKIDATA
+        )
         self.named_score = self.named(headings.AVERAGE, headings.SCORE)
 
     def named(self, *patterns: re.Pattern[str]) -> bool:
@@ -85,21 +92,30 @@ def choose_terms(columns: list[Column], options: Options) -> tuple[Column, Colum
     given, wanted = a or b, 1 if a or b else 2
     found = [column for column in columns if column is not given and _could_hold_terms(column)]
     if len(found) < wanted:
-        raise Refusal(
-            "The file does not have two columns of terms: name them with --a-column and --b-column, "
-            "or, if it holds documents, give their matrix as a second file with --gold."
-        )
+        cause = "The file does not have two columns of terms"
+        if len(columns) > 2 and not any(column.long for column in columns):
+            raise Question(
+                cause, "b_column" if a else "a_column", choices([c for c in columns if c is not given])
+            )
+        raise Question(f"{cause}, but it may hold documents whose matrix is in a second file", "gold", {})
     if given and (twin := headings.stem(given.name)):
         found = _narrow(found, 1, lambda column: headings.stem(column.name) == twin)
     if len(found := _likeliest_terms(found, wanted, options.kind)) > wanted:
         cause = f"Several columns could hold the {'other' if given else 'first'} term"
         raise Question(cause, "b_column" if a else "a_column", choices(found))
+    for column in found:
+        if column.ids and (column.named(headings.ID) or not all(other.ids for other in found)):
+            cause = f"The column {quoted(column.label)} seems to hold ids, and not terms"
+            worded = [other for other in columns if other is not given and not other.numeric]
+            raise Question(
+                cause, "b_column" if a or (not b and column is found[1]) else "a_column", choices(worded)
+            )
     swapped = not given and headings.side(found[0].name) > 0 > headings.side(found[1].name)
     return (found[1], found[0]) if swapped else (a or found[0], b or found[-1])
 
 
 def _could_hold_terms(column: Column) -> bool:
-    if column.named(headings.WORD, headings.TITLE, headings.TEXT) and headings.side(column.name):
+    if column.named_term and headings.side(column.name):
         return not column.named(headings.ASIDE) and (not column.numeric or column.whole)
     aside = headings.ASIDE.fullmatch(column.name) or column.holds_only(_TAG)
     return column.mostly_filled and not (column.numeric or aside)
@@ -114,8 +130,8 @@ def _likeliest_terms(columns: list[Column], count: int, kind: Kind | None) -> li
         lambda column: not column.numeric,
         lambda column: not column.named(headings.ASIDE),
         lambda column: column.named(heading),
-        lambda column: column.named(headings.WORD, headings.TITLE, headings.TEXT),
-        lambda column: not column.holds_only(_CODE),
+        lambda column: column.named_term,
+        lambda column: not (column.ids or column.holds_only(_CODE)),
         lambda column: headings.side(column.name),
         lambda column: 2 * len(set(column.filled)) > variety,
         lambda column: column.long == (kind == Kind.TEXTS),
@@ -129,9 +145,14 @@ def kind_of(*terms: Column) -> Kind:
     return Kind.TEXTS if any(column.long or "sentence" in column.name for column in terms) else Kind.WORDS
 
 
+def score_candidates(columns: list[Column]) -> list[Column]:
+    """The columns of numbers, apart from indexes, deviations and the like."""
+    return [column for column in columns if column.numeric and not _is_aside(column)]
+
+
 def choose_scores(columns: list[Column], options: Options) -> tuple[Column | None, list[Column]]:
     """The score's column, or None for the raters' mean; and the raters' columns. Give no terms."""
-    numeric = [column for column in columns if column.numeric and not _is_aside(column)]
+    numeric = score_candidates(columns)
     raters = _named_raters(numeric)
     if options.score_column == MEAN and not any(column.heading == MEAN for column in columns):
         if not numeric:
@@ -149,10 +170,7 @@ def choose_scores(columns: list[Column], options: Options) -> tuple[Column | Non
 
 def _likeliest_score(numeric: list[Column], mean_label: str) -> Column:
     if not numeric:
-        raise Refusal(
-            "The file has no score column: no column beside the terms holds numbers "
-            "(if the scores are in a second file, give it with --gold)."
-        )
+        raise Question("The file has no score column, but the scores may be in a second file", "gold", {})
     found = _narrow(
         numeric,
         1,

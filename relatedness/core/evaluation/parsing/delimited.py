@@ -28,15 +28,19 @@ _SNIFFED_CHARACTERS = 300_000
 
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """The text and the name of its encoding."""
-    if not encoding:
-        found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
-        if not (encoding := found["encoding"]):
-            kind = "a PDF" if found["mime_type"] == "application/pdf" else f"binary ({found['mime_type']})"
-            raise Refusal(f"The file is {kind}, not text: save it as CSV, TSV, plain text or .xlsx.")
+    encoding = encoding or find_encoding(data)
     try:
         return printable(data.decode(text_codec(encoding))), encoding
     except UnicodeError:
         raise Refusal(f"The file is not in the encoding {quoted(encoding)}.") from None
+
+
+def find_encoding(data: bytes) -> str:
+    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
+    if not found["encoding"]:
+        kind = "a PDF" if found["mime_type"] == "application/pdf" else f"binary ({found['mime_type']})"
+        raise Refusal(f"The file is {kind}, not text: save it as CSV, TSV, plain text or .xlsx.")
+    return found["encoding"]
 
 
 def text_codec(encoding: str) -> str:
@@ -58,29 +62,32 @@ def split_lines(text: str) -> list[str]:
 
 def read_text(data: bytes, options: Options) -> Grid:
     text, encoding = decode(data, options.encoding)
-    if _STRUCTURED.match(text):
+    return read_lines(split_lines(text), options.separator, encoding=encoding)
+
+
+def read_lines(
+    lines: list[str], separator: str | None, scored: bool = True, encoding: str | None = None
+) -> Grid:
+    """The cells of a file's first lines, or of all."""
+    if _STRUCTURED.match("\n".join(lines[:_SNIFFED_LINES])):
         raise Refusal("The file is JSON, XML, HTML or RTF: save it as CSV, TSV, plain text or .xlsx.")
-    lines = split_lines(text)
+    separator = {**SEPARATORS, "\\t": "\t"}.get(separator or "", separator)
+    if separator and (len(separator) > 1 or separator in '"\r\n\0'):
+        raise Refusal(f"A separator is one character, or one of {', '.join(SEPARATORS)}.")
     if hint := _EXCEL_HINT.fullmatch(lines[0]):
-        lines[0] = ""
-    separator = named_separator(options.separator) or (hint[1] if hint else find_separator(lines))
+        lines = ["", *lines[1:]]
+    separator = separator or (hint[1] if hint else _find_separator(lines, scored))
     return Grid.of(split(lines, separator), separator=separator, encoding=encoding)
 
 
-def named_separator(name: str | None) -> str | None:
-    separator = {**SEPARATORS, "\\t": "\t"}.get(name or "", name)
-    if separator and (len(separator) > 1 or separator in '"\r\n\0'):
-        raise Refusal(f"A separator is one character, or one of {', '.join(SEPARATORS)}.")
-    return separator
-
-
-def find_separator(lines: list[str], scored: bool = True) -> str:
+def _find_separator(lines: list[str], scored: bool) -> str:
     """The first candidate that gives most rows one shape: that of a scored pair, or else any."""
     head = _head(lines)
     as_pairs: dict[str, float] = {}
     as_columns: dict[str, float] = {}
     for separator in _CANDIDATES:
-        rows = [row for _, row in split(head, separator) if any(row) and not is_comment(row)]
+        rows = [row for _, row in split(head, separator) if any(row)]
+        rows = [row for row in rows if not is_comment(row)] or rows
         alike = max(Counter(filter(None, map(shape, rows))).values(), default=0)
         as_pairs[separator] = alike / len(rows) if 4 * alike > len(rows) else 0.0
         as_columns[separator] = max(Counter(len(row) for row in rows if len(row) > 1).values(), default=0)
@@ -122,6 +129,9 @@ def split(lines: list[str], separator: str) -> Iterator[tuple[int, list[str]]]:
                 cells = [_unquote(cell.strip()) for cell in cells]
             else:
                 whole_row = len(cells) >= len(record) and any(is_number(cell.strip()) for cell in cells)
+                if reader.line_num == 2:  # Two sentences in one cell, say, and not two rows that look alike.
+                    following = lines[start + 1].split(separator, limits.DATASET_COLUMNS)
+                    whole_row &= (len(following), shape(following)) == (len(cells), shape(cells))
                 if reader.line_num == 1 or not whole_row:
                     cells, taken = record, reader.line_num
             searched = max(searched, start + reader.line_num)

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import compress
 
 from relatedness.core.evaluation.parsing.cells import Grid, Row, is_comment, is_missing, is_number, shape
 
@@ -22,6 +23,7 @@ ASIDE = _any_of(
     r"ids? idx index unnamed no nr num number n row cui pos tag relation type category genre notes? comments?"
     r" min max count votes raters freq\w* year date time"
 )
+ID = _any_of("ids? idx index key uid uuid guid")
 _FIRST = _any_of("1 a one first left src source")
 _SECOND = _any_of("2 b two second right dst tgt target")
 _BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)|[\W_]+")
@@ -55,16 +57,16 @@ def says_only_score(name: str) -> bool:
     )
 
 
-def take_header(table: Grid, header: bool | None) -> Grid:
+def take_header(table: Grid, header: bool | None, scored: bool = True) -> Grid:
     """The body of the table, without titles and comments, and with its headings if it has any."""
-    rows = table.rows
-    pairs = [row for row in table.sample() if shape(row) and not is_comment(row)]
+    rows, pairs = table.rows, _scored_pairs(table, scored)
     counts = Counter(position for row in pairs for position, cell in enumerate(row) if is_number(cell))
     numeric = sorted(position for position, count in counts.items() if 2 * count > len(pairs))
     width = usual_width(pairs or rows)
 
     first_pair = next((at for at, row in enumerate(rows[:_PREAMBLE_ROWS]) if _is_pair(row, numeric)), 0)
     faulty = [at for at in range(first_pair) if _is_faulty_pair(rows[at], numeric, table.separator)]
+    faulty += [at for at in range(first_pair) if _is_marked_pair(rows[at], pairs, table.separator)]
     above = [at for at in range(first_pair) if at not in faulty]
     found = None if header is False else _find_header(rows, above, numeric)
     if found is None:
@@ -74,14 +76,43 @@ def take_header(table: Grid, header: bool | None) -> Grid:
     if found is not None:
         named, start = rows[found], found + 1
 
-    body = [at for at in range(start, len(rows)) if rows[at] != named and not _is_aside(rows[at])]
     headings = [heading.lstrip("# ") or heading for heading in named]
     if len(headings) == width - 1 and 0 in numeric and names_terms(headings[:1]):
         headings.insert(0, "")  # R writes no heading above its row names.
     elif table.separator == " " and len(headings) > width:
         headings = []  # They hold spaces themselves, so they cannot be matched to the columns.
-    lines = [table.lines[at] for at in body]
-    return replace(table, rows=[rows[at] for at in body], lines=lines, headings=headings)
+    body = [at for at in range(start, len(rows)) if rows[at] != named]
+    table = replace(table, rows=[rows[at] for at in body], lines=[table.lines[at] for at in body])
+    return replace(without_asides(table, scored), headings=headings)
+
+
+def without_asides(table: Grid, scored: bool) -> Grid:
+    """Without comments, and rules as in Markdown. A row that may be a pair, as `%,percent` is, stays."""
+    pairs, spaced = _scored_pairs(table, scored), table.separator == " "
+    width = usual_width(pairs or table.sample())
+
+    def stays(row: Row) -> bool:
+        if not is_comment(row):
+            return bool("".join(row).strip("-=:+ "))
+        remark = row[0].startswith("# ") or (spaced and len(row[0]) == 1)
+        return _is_marked_pair(row, pairs, table.separator) or (2 <= len(row) <= width and not remark)
+
+    kept = list(map(stays, table.rows))
+    return replace(table, rows=list(compress(table.rows, kept)), lines=list(compress(table.lines, kept)))
+
+
+def _scored_pairs(table: Grid, scored: bool) -> list[Row]:
+    """A sample of them. Where scores are optional, a few rows with numbers do not make them the rule."""
+    rows = [row for row in table.sample() if not is_comment(row)]
+    pairs = list(filter(shape, rows))
+    return pairs if scored or 2 * len(pairs) >= len(rows) else []
+
+
+def _is_marked_pair(row: Row, pairs: list[Row], separator: str | None) -> bool:
+    """Whether a row that starts like a comment is laid out as the pairs are."""
+    if not (pairs and is_comment(row)) or shape(row) != shape(usual := pairs[len(pairs) // 2]):
+        return False
+    return separator != " " or len(row) == len(usual)
 
 
 def _find_header(rows: list[Row], above: list[int], numeric: list[int]) -> int | None:
@@ -139,11 +170,6 @@ def _could_be_header(row: Row, numeric: list[int]) -> bool:
     if sum(map(bool, row)) < 3:
         return False
     return _known_words(row) >= 2 if is_comment(row) else _has_word_for_number(row, numeric)
-
-
-def _is_aside(row: Row) -> bool:
-    """A comment, or a rule as under the header of a Markdown table."""
-    return is_comment(row) or not "".join(row).strip("-=:+ ")
 
 
 def usual_width(rows: list[Row]) -> int:

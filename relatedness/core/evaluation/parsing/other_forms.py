@@ -1,5 +1,6 @@
 """Benchmarks that are not one table of scored pairs, turned into one."""
 
+import re
 from dataclasses import replace
 from itertools import groupby
 
@@ -9,7 +10,10 @@ from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.options import Options
 from relatedness.core.evaluation.parsing.cells import Grid, Row, numbers
+from relatedness.core.evaluation.parsing.columns import describe_columns
 from relatedness.core.evaluation.parsing.headings import names_terms
+
+_JOINT = re.compile(r"[\n\t]+|\\n")
 
 
 def is_ranking(table: Grid) -> bool:
@@ -32,6 +36,29 @@ def from_ranking(table: Grid) -> Grid:
     return replace(table, rows=rows, lines=lines, headings=["term 1", "term 2", "score"])
 
 
+def joined_column(table: Grid) -> int | None:
+    """SemRel's form: one column holds both texts, each on a line of its own."""
+    columns = describe_columns(table)
+    joined = [
+        c for c in columns if 5 * sum(len(_JOINT.split(cell)) == 2 for cell in c.cells) > 4 * len(c.cells)
+    ]
+    alone = len(joined) == 1 and not any(
+        c.long or (c.named_term and not c.ids) for c in columns if c not in joined
+    )
+    return joined[0].position if alone else None
+
+
+def split_column(table: Grid, at: int | None) -> Grid:
+    """A cell that does not hold two lines leaves the second text missing."""
+    if at is None:
+        return table
+    halves = ([part.strip() for part in _JOINT.split(cell)] for cell in table.column(at))
+    both = (parts if len(parts) == 2 else [" ".join(parts), ""] for parts in halves)
+    rows = [[*row[:at], *texts, *row[at + 1 :]] for row, texts in zip(table.rows, both, strict=True)]
+    named = table.headings and [*table.headings[:at], "sentence 1", "sentence 2", *table.headings[at + 1 :]]
+    return replace(table, rows=rows, headings=named)
+
+
 def with_score_list(pairs: Grid, scores: Grid) -> Grid:
     """SemEval's form: line n of the second file scores line n of the first, or is blank."""
     if len(scores.rows) == len(pairs.rows):
@@ -48,7 +75,7 @@ def with_score_list(pairs: Grid, scores: Grid) -> Grid:
         cells = [by_line.get(line, "") for line in pairs.lines]
     width = max(map(len, pairs.rows))
     rows = [[*row, *[""] * (width - len(row)), cell] for row, cell in zip(pairs.rows, cells, strict=True)]
-    return replace(pairs, rows=rows)
+    return replace(pairs, rows=rows, partly_rated=not all(cells))
 
 
 def from_matrix(documents: list[str], matrix: Grid, options: Options) -> Grid:
