@@ -92,7 +92,10 @@ def are_named_lists(titles: Strings, language: str) -> Mask:
     prefixes = ENGLISH_LISTS + LIST_PREFIXES.get(language, [])
     return np.logical_or.reduce(
         [titles.start_with(prefix if prefix.endswith("'") else f"{prefix} ") for prefix in prefixes]
-        + [titles.end_with(suffix) for suffix in LIST_SUFFIXES.get(language, [])]
+        + [
+            titles.end_with(suffix) | titles.contains(f"{suffix} (")
+            for suffix in LIST_SUFFIXES.get(language, [])
+        ]
     )
 
 

@@ -38,7 +38,8 @@ IS_STOP, IS_CLOSER = (np.isin(np.arange(0x10000), list(map(ord, marks))) for mar
 IS_BULLET, IS_ASIDE, IS_DEBRIS = (
     np.isin(np.arange(256), list(marks)) for marks in (b"*#", b"=:;!-", b",.)]")
 )
-ELLIPSIS, ISBN, BLANK = ord("…"), literal("ISBN"), ord(" ")
+ELLIPSIS, BLANK, ISBN, INNER_STOP = ord("…"), ord(" "), literal("ISBN"), literal(". ")
+THAI_AND_LAO = 0x0E00, 0x0EFF
 SHORTEST, FULL_LINE, LONGEST_PREAMBLE = 12, 60, 600  # in bytes
 
 
@@ -74,6 +75,7 @@ def _copy_prose(data: Bytes, at: int, end: int, out: Bytes, begun: int) -> int:
         is_item, is_aside = at < end and IS_BULLET[data[at]], at < end and IS_ASIDE[data[at]]
         while is_item and at < end and (IS_BULLET[data[at]] or data[at] == BLANK or data[at] == ord(":")):
             at += 1
+        has_subject |= is_aside and data[at] == ord("=") and written > begun
         source, start = at, written + 1
         at, finish = _copy_paragraph(data, at, end, out, start, not (is_item or is_aside))
         if (
@@ -87,9 +89,8 @@ def _copy_prose(data: Bytes, at: int, end: int, out: Bytes, begun: int) -> int:
         if _is_sentence(out, start, finish) if is_item else _is_prose(out, start, finish, bold - source < 8):
             out[written] = ord("\n")
             has_subject |= bold < at
-            is_opening = (written == begun and not is_item) or (
-                bold < at and start - begun < LONGEST_PREAMBLE
-            )
+            names_subject = bold < min(at, source + 2 * FULL_LINE) and start - begun < LONGEST_PREAMBLE
+            is_opening = names_subject or (written == begun and not is_item)
             written = copy_bytes(out, start, finish, out, begun) if is_opening else finish
     return written
 
@@ -182,11 +183,12 @@ def _ends_sentence(text: Bytes, start: int, end: int) -> bool:
 @leaf
 def _is_prose(out: Bytes, start: int, end: int, opens_in_bold: bool) -> bool:
     """A caption or a row of links has no full stop, but neither has Thai, nor a sentence that a list ends."""
-    if _ends_sentence(out, start, end) or end - start > 2 * FULL_LINE:
+    if _ends_sentence(out, start, end):
         return True
-    return end - start > FULL_LINE // 2 and (
-        out[end - 1] == ord(":") or (opens_in_bold and out[end - 1] >= ord("a"))
-    )
+    last = _last_character(out, start, end)[0]
+    if last == ord(":") or (opens_in_bold and last >= ord("a")) or THAI_AND_LAO[0] <= last <= THAI_AND_LAO[1]:
+        return end - start > FULL_LINE // 2
+    return end - start > 2 * FULL_LINE and (opens_in_bold or find_word(out, INNER_STOP, start, end) < end)
 
 
 @leaf

@@ -42,6 +42,8 @@ def definition(text: str) -> str | None:
     'A cello is an instrument.'
     """
     opening = text[: 4 * LONGEST_DEFINITION].partition("\n")[0]
+    # What is missing right after the subject is its pronunciation.
+    opening = opening[:40].replace(" …", "") + opening[40:]
     found = sentences(_BRACKETS.sub("", _BRACKETS.sub("", opening)))
     if not found or len(found[0]) <= LONGEST_DEFINITION:
         return found[0] if found else None

@@ -4,6 +4,7 @@ A word is a run of letters and digits. ICU's dictionaries divide the scripts tha
 """
 
 from functools import cache
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -69,12 +70,11 @@ def split_words(texts: Strings) -> tuple[Strings, Offsets]:
     return Strings.cut(texts.data, starts, ends), offsets
 
 
-def split_sentences(texts: Strings) -> tuple[Strings, Offsets, Bytes]:
-    """As `split_words`, and how each word stands in its sentence."""
-    starts, ends, offsets = word_spans(texts)
+def word_stands(texts: Strings, starts: Offsets, ends: Offsets, offsets: Offsets) -> Bytes:
+    """How each of the `word_spans` stands in its sentence."""
     stands = _stands(texts.data, starts, ends, capitals())
     stands[offsets[:-1][np.diff(offsets) > 0]] = OPENS
-    return Strings.cut(texts.data, starts, ends), offsets, stands
+    return stands
 
 
 @cache
@@ -101,13 +101,14 @@ def _dictionary_cuts(data: Bytes, starts: Offsets, ends: Offsets) -> Offsets:
     """Where words begin inside some runs of letters. Each run is a line to ICU, and so is cut on its own."""
     from icu4py.breakers import WordBreaker
 
-    lines = "\n".join(Strings.cut(data, starts, ends).texts())
+    letters = Strings.cut(data, starts, ends)
+    encoded = np.insert(letters.data, letters.offsets[1:], ord("\n"))
+    lines = encoded.tobytes().decode()
     # ICU counts in UTF-16, where a character of four bytes has two units.
-    encoded = Strings.of([lines]).data
     units = np.flatnonzero(encoded & 0xC0 != 0x80)
     units = units.repeat(1 + (encoded[units] >= 0xF0))
-    places = units[np.fromiter((start for start, _ in WordBreaker(lines, "").segments()), np.int64)]
-    line_starts = np.append(0, np.cumsum(ends - starts + 1))
+    places = units[np.fromiter(map(itemgetter(0), WordBreaker(lines, "").segments()), np.int64)]
+    line_starts = letters.offsets + np.arange(len(letters.offsets))
     runs = line_starts.searchsorted(places, "right") - 1
     cuts = starts[runs] + places - line_starts[runs]
     return cuts[(cuts > starts[runs]) & (cuts < ends[runs])]

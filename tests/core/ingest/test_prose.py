@@ -134,6 +134,9 @@ def test_a_page_of_unclosed_markup_is_read(piece):
         ("It is {{convert|5|to|7|km|mi|abbr=on}} long.", "It is 5 to 7 km long."),
         ("The area is <math>r^2</math> in all.", "The area is … in all."),
         ("H<sub>2</sub>O has 10<sup>6</sup>&nbsp;uses &amp; more.", "H2O has 10^6 uses & more."),
+        ("[[Епоха великих географічних відкриттів]] " * 3, ""),
+        ("แมวเป็นสัตว์เลี้ยงลูกด้วยนม", "แมวเป็นสัตว์เลี้ยงลูกด้วยนม"),
+        ("A cat is a pet.\n== Young ==\nA '''kitten''' is small.", "A cat is a pet.\nA kitten is small."),
         ("{{Infobox\n| name = A name that is never closed.", ""),
         (
             "It has parts.\n* Viola\n* The bow is made from the hair of horses.",

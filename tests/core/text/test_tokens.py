@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.text.alphabet import alphabet
 from relatedness.core.text.prose import read_prose
-from relatedness.core.text.tokens import NAMED, OPENS, PLAIN, split_sentences, split_words, tokens
+from relatedness.core.text.tokens import NAMED, OPENS, PLAIN, split_words, tokens
 
 
 def words(text):
@@ -64,4 +64,4 @@ def test_words_stand_as_in_plain_python(texts):
         for text in texts
         for word in re.finditer(r"(\W*)(\w+)", text)
     ]
-    assert split_sentences(Strings.of(texts))[2].tolist() == expected
+    assert read_prose(Strings.of(texts), alphabet()).stands.tolist() == expected
