@@ -25,7 +25,7 @@ from bench.harness import (
 )
 from relatedness.core.arrays.kernels import CORES
 from relatedness.core.config import home
-from relatedness.core.linking.lookup import pin
+from relatedness.core.linking.lookup import look_up, pin
 
 # The slowest peers read only the start of the large file, and their times are scaled up.
 EXTRACTOR_BYTES, TRAINER_BYTES = 100_000_000, 10_000_000
@@ -151,7 +151,7 @@ def _share_of_same_links(index, theirs: dict[str, list[str]]) -> float:
     """The peer's targets are looked up as titles. It also sees links in comments, and misses some others."""
     shared = either = 0
     for title, written in theirs.items():
-        source, *targets = index.look_up([pin(text) for text in (title, *written)]).first.tolist()
+        source, *targets = look_up(index, [pin(text) for text in (title, *written)]).first.tolist()
         if source >= 0 and index.title(source) == title:
             ours, found = set(index.graph.links.at(source).tolist()), set(targets) - {-1, source}
             shared, either = shared + len(ours & found), either + len(ours | found)

@@ -61,10 +61,10 @@ def write_dump(path, pages, **site):
     return path
 
 
-def publish(paths, name, links_only, encoder=False):
+def publish(paths, name, links_only, encoder=False, choices=None):
     """Build and publish a wiki with no database behind it."""
     folder = library.build_folder(name, uuid.uuid4().hex)
-    choices = {"encoder": {} if encoder else None}
+    choices = {"encoder": {} if encoder else None} | (choices or {})
     manifest = library.publish(pipeline.build(paths, folder, name, links_only, choices=choices))
     library.remove_other_builds(name)
     return manifest
@@ -80,10 +80,10 @@ def edges(wiki):
 def ingested(tmp_path_factory):
     """Gives the Wiki of some dump files."""
 
-    def ingest(*paths, name="wiki", links_only=True, encoder=False):
+    def ingest(*paths, name="wiki", links_only=True, encoder=False, choices=None):
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("WIKIREL_HOME", str(tmp_path_factory.mktemp("home")))
-            publish(paths, name, links_only, encoder)
+            publish(paths, name, links_only, encoder, choices)
             return relatedness.open(name)
 
     return ingest
@@ -94,12 +94,13 @@ def build_wiki(ingested, tmp_path_factory):
     """Gives the Wiki of a {title: wikitext} dictionary."""
     folder, numbers = tmp_path_factory.mktemp("dumps"), itertools.count()
 
-    def build(pages, name="wiki", links_only=True, encoder=False, **site):
+    def build(pages, name="wiki", links_only=True, encoder=False, choices=None, **site):
         return ingested(
             write_dump(folder / f"{next(numbers)}.xml", pages, **site),
             name=name,
             links_only=links_only,
             encoder=encoder,
+            choices=choices,
         )
 
     return build

@@ -13,6 +13,7 @@ from django.utils.html import format_html
 
 from relatedness.admin.base import ReadOnlyAdmin
 from relatedness.core import limits
+from relatedness.core.linking.lookup import look_up
 from relatedness.core.storage import library
 from relatedness.models.wikis import Build, Category, Link, Term
 
@@ -71,7 +72,7 @@ class LookUpAdmin(RecordAdmin):
     ) -> tuple[QuerySet, bool]:
         if not search_term or not (build := _chosen_build(request)):
             return queryset, False
-        senses = library.open_index(build.name).look_up([search_term[: limits.TERM_CHARACTERS]]).senses
+        senses = look_up(library.open_index(build.name), [search_term[: limits.TERM_CHARACTERS]]).senses
         ids = [build.ids[number] for number in senses.at(0)]
         return queryset.filter(**{f"{self.term_field}__in": ids}), False
 

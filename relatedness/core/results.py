@@ -1,7 +1,39 @@
 """What `Wiki`'s methods return."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from enum import IntEnum
 from typing import Any, NamedTuple
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+
+
+class ReadAs(IntEnum):
+    """How a measure read one side of a pair."""
+
+    UNKNOWN, TERM, WORDS, ENCODER = range(4)
+
+    @property
+    def label(self) -> str | None:
+        return self.name.lower() if self else None
+
+
+@dataclass(frozen=True)
+class Scored:
+    """For each pair: its score or NaN, and the two terms that were compared, or -1 for a plain word."""
+
+    scores: Scores
+    a: Ids
+    b: Ids
+    details: Mapping[str, Array]  # further figures, one for each pair
+    read_as: Array  # a `ReadAs` for each pair: the first sides in one row, and the second sides in another
+
+    @staticmethod
+    def of_terms(scores: Scores, a: Ids, b: Ids, details: Mapping[str, Array]) -> "Scored":
+        """For a measure that knows only terms."""
+        return Scored(scores, a, b, details, (np.array([a, b]) >= 0) * ReadAs.TERM)
 
 
 @dataclass(frozen=True)
@@ -44,7 +76,8 @@ class Side:
     text: str
     title: str | None  # the article that the first measure used; None for a plain or unknown word
     senses: list[Sense]
-    suggestions: list[Term]  # where the first measure has no score and the text has no senses
+    suggestions: list[Term]  # where the text names no article, and may be misspelt
+    read_as: str | None  # by the first measure: "term", "words" or "encoder", or None if it is unknown
 
     @property
     def redirected(self) -> bool:
@@ -79,6 +112,7 @@ class Comparison:
     b: Side
     results: dict[str, Result]
     measure: str  # the first one used
+    same_article: str | None  # that both texts lead to, although the first measure tells them apart
     reasons: list[Reason] = field(default_factory=list, kw_only=True)  # the best first
 
     @property

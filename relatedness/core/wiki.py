@@ -11,17 +11,17 @@ from relatedness.core.arrays.kernels import Scores
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking import completion
-from relatedness.core.linking.lookup import Pairs, Queries
+from relatedness.core.linking.lookup import Pairs, Queries, look_up
 from relatedness.core.linking.terms import describe, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import Topic, find_topics
-from relatedness.core.measures import default_measure, measure_named, measures_of
+from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
-from relatedness.core.measures.measure import Kind, Measure, Scored, distinct, why_unavailable
+from relatedness.core.measures.measure import Kind, Measure, distinct, why_unavailable
 from relatedness.core.measures.related import most_related
 from relatedness.core.reasons.explain import explain
 from relatedness.core.reasons.in_common import shared_links
 from relatedness.core.reasons.routes import paths_between
-from relatedness.core.results import Comparison, Description, Paths, Related, Sense, SomeTerms, Term
+from relatedness.core.results import Comparison, Description, Paths, Related, Scored, Sense, SomeTerms, Term
 from relatedness.core.storage import library
 from relatedness.core.storage.index import Index
 
@@ -102,6 +102,13 @@ class Wiki:
         """What a text may mean, likeliest first."""
         return senses_of(self.index, self._look_up([term]), 0)
 
+    def disambiguate(self, terms: Sequence[str]) -> list[Term | None]:
+        """One sense for each term, chosen by the whole list; None for a term that names no article."""
+        limits.check(len(terms), limits.MATRIX_TERMS, "terms in a list")
+        self._measure(ensemble.MEASURE.name)
+        chosen = ensemble.disambiguate(self.index, self._look_up(terms)).tolist() if len(terms) else []
+        return [terms_of(self.index, [term])[0] if term >= 0 else None for term in chosen]
+
     def describe(self, term: str, limit: int = 50) -> Description:
         if not (senses := self.senses(term)):
             raise self._unknown(term)
@@ -152,7 +159,7 @@ class Wiki:
 
     def _look_up(self, texts: Sequence[str]) -> Queries:
         _check_terms(texts)
-        return self.index.look_up(texts)
+        return look_up(self.index, texts)
 
     def _first(self, text: str) -> int:
         if (term := int(self._look_up([text]).first[0])) < 0:

@@ -73,6 +73,11 @@ class Sparse(NamedTuple):
         """The entries under a mask."""
         return Sparse(np.flatnonzero(kept).searchsorted(self.offsets), self.ids[kept], self.weights[kept])
 
+    def without(self, other: "Sparse") -> "Sparse":
+        """The entries that the same row of another matrix lacks."""
+        own, others = (each.owners().astype(np.int64) << 32 | each.ids for each in (self, other))
+        return self.where(~np.isin(own, others)) if len(others) else self
+
     def weighted(self, weights: Array) -> "Sparse":
         return Sparse(self.offsets, self.ids, np.asarray(weights, np.float32))
 

@@ -43,7 +43,7 @@ class Vectors(NamedTuple):
     def cosines(self, a: Ids, b: Ids) -> Scores:
         return _cosines(self, a, b)
 
-    def crowding(self, others: "Vectors", count: int) -> Scores:
+    def hubness(self, others: "Vectors", count: int) -> Scores:
         """Each vector's mean cosine to the closest others, except the first, which may be itself."""
         return _closest(self, others, count + 1)[:, 1:].mean(axis=1)
 

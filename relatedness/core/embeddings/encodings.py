@@ -21,7 +21,7 @@ from relatedness.core.embeddings.encoder import Encoder
 from relatedness.core.embeddings.legibility import Legibility
 from relatedness.core.embeddings.model_files import ENGLISH, Unreachable, find_model
 from relatedness.core.embeddings.nearest import BinaryCodes
-from relatedness.core.embeddings.vocabulary import word_list
+from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.errors import Refusal
 from relatedness.core.storage.checksums import checksums
 from relatedness.core.storage.components import Choices, Component, Work
@@ -209,7 +209,7 @@ def _copy_model(work: Work[EncoderParameters]) -> None:
 def _encode_commonest(work: Work[EncodingParameters]) -> None:
     index, parameters, encoder = work.index, work.parameters, encoder_of(work.index)
     # A wiki that has no words of its own as strings takes the model's, which come commonest first too.
-    common = list(dict.fromkeys(map(plain, word_list(index).texts() or encoder.words)))
+    common = list(dict.fromkeys(map(plain, vocabulary_of(index).written.texts() or encoder.words)))
     common = [word for word in common if len(word) > 1] or common
     count = min(parameters.words_per_article * index.manifest.articles, parameters.most_words)
     words = common[: max(int(count), 1)]

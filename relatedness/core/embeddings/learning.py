@@ -1,68 +1,78 @@
-"""Learning a wiki's words: from its prose, or on a links-only wiki from its names."""
+"""The component "words": a wiki's vocabulary and word vectors, learnt from its prose."""
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from relatedness.core.arrays import store
-from relatedness.core.arrays.kernels import Ids
-from relatedness.core.embeddings.blending import article_vectors, blend_words
-from relatedness.core.embeddings.categories import category_members
-from relatedness.core.embeddings.corpus import read_corpus
+from relatedness.core.arrays.kernels import Array, Ids
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.vectors import Vectors, unit
+from relatedness.core.config import ArticleParameters, WordParameters
+from relatedness.core.embeddings.articles import CENTRED_ON, centre_of, centred, text_vectors
+from relatedness.core.embeddings.corpus import Corpus, read_corpus
 from relatedness.core.embeddings.documents import build_vocabulary, describe_articles, latent_vectors
-from relatedness.core.embeddings.names import name_vocabulary
-from relatedness.core.embeddings.nearest import BinaryCodes
-from relatedness.core.embeddings.passage_cutting import find_passages
 from relatedness.core.embeddings.ppmi import context_vectors
-from relatedness.core.embeddings.vocabulary import Embeddings
-from relatedness.core.storage.components import Component, NoParameters, Work
+from relatedness.core.embeddings.subwords import with_subwords
+from relatedness.core.embeddings.svd import vectors_in_blocks
+from relatedness.core.embeddings.vocabulary import WITHOUT_WORDS, Embeddings
+from relatedness.core.graph.lexicon import find_senses
+from relatedness.core.graph.record import REDIRECT
+from relatedness.core.storage.components import Component, Work
+from relatedness.core.storage.index import Index
 from relatedness.core.text.prose import Prose
 
+TITLE_USES = 2  # a title counts as this many uses of a label
 
-def _learn_words(work: Work) -> None:
+
+def _learn_words(work: Work[WordParameters]) -> None:
     def prose() -> Iterator[tuple[Ids, Prose]]:
         for segment in work.scanned:
             yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
 
-    index, report = work.index, work.report
-    corpus = read_corpus(index, prose, report)
+    index, parameters, report = work.index, work.parameters, work.report
+    corpus = read_corpus(index, prose, parameters, report)
     report("Indexing words")
-    vocabulary = build_vocabulary(corpus)
-    work.save("vocabulary", vocabulary)
-    work.save("wordlist", corpus.written)
-    work.save("inflections", corpus.inflections)
-    work.save("passages", find_passages(corpus))
+    work.save("vocabulary", vocabulary := build_vocabulary(corpus, parameters))
     report("Learning latent vectors")
-    latent = latent_vectors(corpus, vocabulary.postings)
-    descriptions = describe_articles(index, vocabulary, prose, report)
-    contexts = context_vectors(corpus, report)
+    latent = latent_vectors(vocabulary.postings, corpus.articles, parameters.latent_dimensions)
+    descriptions = describe_articles(index, vocabulary, prose, parameters, report)
+    contexts = context_vectors(corpus, parameters, report)
     report("Blending word vectors")
-    words = blend_words(index, corpus, contexts, descriptions)
-    del corpus, contexts
-    report("Learning article vectors")
-    articles = article_vectors(index, vocabulary, words, descriptions)
-    work.save("meanings", Embeddings(words, articles, descriptions, latent))
-    work.save("signs", BinaryCodes.of(articles))
+    work.save(
+        "embeddings",
+        Embeddings(_blended(index, corpus, contexts, descriptions, parameters), descriptions, latent),
+    )
 
 
-def _read_names(work: Work) -> None:
-    work.report("Reading names")
-    work.save("vocabulary", name_vocabulary(work.index))
-    work.save("members", category_members(work.index.categories))
+def _blended(
+    index: Index, corpus: Corpus, contexts: Array, descriptions: Sparse, parameters: WordParameters
+) -> Vectors:
+    """Move each word towards words spelt like it, the articles that it names, and the names it describes."""
+    size = len(contexts)
+    words = with_subwords(corpus, centred(contexts, centre_of(contexts)), parameters.subword_weight)
+    found = find_senses(index.lexicon, index.names, corpus.written)
+    uses = found.uses + 0.5 + TITLE_USES * (found.kinds <= REDIRECT)
+    senses, named = Sparse.of_lengths(found.rows.lengths(), found.rows.ids, uses).normalised(1).compacted()
+    texts = text_vectors(index, words, descriptions, named, ArticleParameters())
+    naming = senses.transposed(len(named))
+    names = vectors_in_blocks(lambda rows: words.sums(naming.take(rows)), len(named))
+    described = descriptions.take(named[named < index.manifest.articles]).transposed(size)
+
+    def blended(rows: Array) -> Array:
+        own = words.directions(rows) + parameters.article_weight * texts.sums(senses.take(rows))
+        return own + parameters.described_weight * unit(names.sums(described.take(rows)))
+
+    centre = centre_of(blended(np.arange(min(size, CENTRED_ON))))
+    return vectors_in_blocks(lambda rows: centred(blended(rows), centre), size)
 
 
 WORDS = Component(
     "words",
     1,
     _learn_words,
-    NoParameters(),
+    WordParameters(),
     suits=lambda manifest, _: not manifest.links_only,
     needs_dump=True,
-    missing="The wiki {wiki} has only links, not the articles' words; ingest a dump without --links-only.",
-)
-NAME_WORDS = Component(
-    "name-words",
-    1,
-    _read_names,
-    NoParameters(),
-    suits=lambda manifest, _: manifest.links_only,
-    missing="The wiki {wiki} has its words from the articles, and not from their names.",
+    missing=WITHOUT_WORDS,
 )

@@ -8,10 +8,12 @@ from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, Keys
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.vocabulary import Spellings
+from relatedness.core.graph.lexicon import find_senses
+from relatedness.core.graph.record import TITLE
 from relatedness.core.storage.index import Index
 from relatedness.core.text.language import lemma
 
-MOST_FORMS, MOST_WORDS = 400_000, 200_000
+OWN_WORD_USES = 20
 
 
 class Words(NamedTuple):
@@ -20,20 +22,19 @@ class Words(NamedTuple):
     of_form: Ids  # -1 for a form that is too rare to keep
     lemmas: Strings
     spellings: Spellings
-    inflected: Ids  # the forms that differ from their lemma, most frequent first
 
 
-def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up: int = MOST_FORMS) -> Words:
+def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, most: int, looked_up: int) -> Words:
     """The commonest forms are `looked_up` in the dictionary. Each of the others is its own lemma."""
     alphabet = index.lexicon.alphabet
     # Ties go by key, so that the result does not depend on how the dump was cut into parts.
-    common = np.lexsort((keys, -uses))[:MOST_FORMS]
-    found = [lemma(form, index.manifest.language) for form in forms.take(common[:looked_up]).texts()]
+    common = np.lexsort((keys, -uses))[: 2 * most]
+    found = _lemmas(index, forms.take(common[:looked_up]), uses[common[:looked_up]])
     lemmas = Strings.joined([Strings.of(found), forms.take(common[looked_up:])])
     lemma_keys = alphabet.folded(lemmas).hashes()
     lemma_of_form, firsts = Interner().add(lemma_keys)
     counts = np.bincount(lemma_of_form, uses[common]).astype(np.int64)
-    kept = np.argsort(-counts, kind="stable")[: min(MOST_WORDS, np.count_nonzero(counts))]
+    kept = np.argsort(-counts, kind="stable")[: min(most, np.count_nonzero(counts))]
     word_of_lemma, word_of_form = np.full(len(counts), -1, np.int32), np.full(forms.size, -1, np.int32)
     word_of_lemma[kept] = np.arange(len(kept))
     word_of_form[common] = word_of_lemma[lemma_of_form]
@@ -44,5 +45,15 @@ def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, looked_up:
         np.concatenate([keys[known], lemma_keys[firsts[kept]], alphabet.strip_accents(lemmas).hashes()]),
         np.concatenate([word_of_form[known], np.tile(np.arange(len(kept)), 2)]),
     )
-    inflected = common[(lemma_keys != keys[common]) & (word_of_form[common] >= 0)]
-    return Words(word_of_form, lemmas, spellings, inflected.astype(np.int32))
+    return Words(word_of_form, lemmas, spellings)
+
+
+def _lemmas(index: Index, forms: Strings, uses: Array) -> list[str]:
+    """A common form that has an article of its own stays a word of its own: AIDS is no plural of aid."""
+    written, common = forms.texts(), np.count_nonzero(uses >= OWN_WORD_USES)
+    lemmas = [lemma(form, index.manifest.language) for form in written]
+    senses = find_senses(index.lexicon, index.names, forms.between(0, int(common)))
+    owners, terms = senses.rows.pairs(np.arange(common))
+    for form in owners[(senses.kinds == TITLE) & (terms < index.manifest.articles)].tolist():
+        lemmas[form] = written[form].lower()
+    return lemmas

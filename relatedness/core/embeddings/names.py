@@ -1,33 +1,51 @@
-"""A vocabulary for a wiki without prose, from the words in its titles, redirects and link labels."""
+"""What a wiki without prose has in its place: the words in its names, and the members of its categories."""
 
 import numpy as np
 
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.config import WordParameters
 from relatedness.core.embeddings.affixes import find_affixes
 from relatedness.core.embeddings.lemmas import Words, join_forms
 from relatedness.core.embeddings.vocabulary import Vocabulary
+from relatedness.core.storage.components import Component, NoParameters, Work
 from relatedness.core.storage.index import Index
 from relatedness.core.text.tokens import split_words
 
 # Names of the most linked terms come first. These keep a links-only ingest quick.
-MOST_NAMES, MOST_LEMMAS = 400_000, 25_000
-MOST_POSTINGS = 64
+NAMES_READ, FORMS_LOOKED_UP = 400_000, 25_000
+TERMS_OF_WORD, MEMBERS_OF_CATEGORY = 64, 16
 
 
-def name_vocabulary(index: Index) -> Vocabulary:
-    words, postings = _words_of_names(index)
-    rarities = np.log((postings.ids.max(initial=0) + 2) / postings.lengths()).astype(np.float32)
-    return Vocabulary(words.spellings, find_affixes(words.lemmas), rarities, postings.top_k(MOST_POSTINGS))
+def _read_names(work: Work[NoParameters]) -> None:
+    work.report("Reading names")
+    words, postings = _words_of_names(work.index)
+    idf = np.log((postings.ids.max(initial=0) + 2) / postings.lengths()).astype(np.float32)
+    affixes = find_affixes(words.lemmas, WordParameters.max_affixes)
+    work.save(
+        "vocabulary", Vocabulary(words.lemmas, words.spellings, affixes, idf, postings.top_k(TERMS_OF_WORD))
+    )
+
+    categories = work.index.categories
+    members = categories.of_term.transposed(categories.titles.size)
+    most_linked = Sparse.of_rows(members, np.arange(members.size), MEMBERS_OF_CATEGORY)
+    work.save("members", most_linked.normalised(1).scaled(categories.specificities()))
 
 
 def _words_of_names(index: Index) -> tuple[Words, Sparse]:
     """The words, and for each the terms that have it in a name. Short and much used names weigh most."""
-    count = min(index.names.texts.size, MOST_NAMES)
+    count = min(index.names.texts.size, NAMES_READ)
     forms, offsets = split_words(index.lexicon.alphabet.folded(index.names.texts.between(0, count)))
     numbering = Interner()
     numbers, firsts = numbering.add(forms.hashes())
-    words = join_forms(index, forms.take(firsts), numbering.keys, np.bincount(numbers), MOST_LEMMAS)
+    words = join_forms(
+        index,
+        forms.take(firsts),
+        numbering.keys,
+        np.bincount(numbers),
+        WordParameters.max_lemmas,
+        FORMS_LOOKED_UP,
+    )
 
     lengths = np.diff(offsets)
     weights = np.repeat(np.sqrt(index.names.uses[:count] + 1) / np.maximum(lengths, 1), lengths)
@@ -36,3 +54,13 @@ def _words_of_names(index: Index) -> tuple[Words, Sparse]:
     return words, Sparse.of_entries(
         owners[kept], terms[kept], weights[kept], words.lemmas.size
     ).sum_duplicates()
+
+
+NAME_WORDS = Component(
+    "name-words",
+    1,
+    _read_names,
+    NoParameters(),
+    suits=lambda manifest, _: manifest.links_only,
+    missing="The wiki {wiki} has its words from the articles, and not from their names.",
+)

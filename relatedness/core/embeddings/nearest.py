@@ -1,14 +1,12 @@
 """The closest of many vectors. Their signs alone, an eighth of the bytes, tell which are worth reading."""
 
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 
 from relatedness.core.arrays.intrinsics import count_bits
 from relatedness.core.arrays.kernels import Array, Ids, kernel, on_all_cores
 from relatedness.core.arrays.vectors import Vectors, cosines_to
-from relatedness.core.embeddings.vocabulary import embeddings_of
-from relatedness.core.storage.index import Index
 
 BLOCK = 250_000  # below this, starting threads costs more than it saves
 # How many vectors of a block are read whole: some, some for each that is wanted, and a share of the block.
@@ -26,11 +24,6 @@ class BinaryCodes(NamedTuple):
             packed = np.packbits(vectors.codes[start : start + BLOCK] > 0, axis=1)
             bits.view(np.uint8)[start : start + BLOCK, : packed.shape[1]] = packed
         return BinaryCodes(bits.T.copy())
-
-
-def nearest_articles(index: Index, others: Vectors, top: int) -> Ids:
-    signs = cast(BinaryCodes, index.part("signs", BinaryCodes))
-    return nearest(embeddings_of(index).articles, signs, others, top)
 
 
 def nearest(vectors: Vectors, signs: BinaryCodes, others: Vectors, top: int) -> Ids:

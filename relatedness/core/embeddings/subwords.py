@@ -11,16 +11,15 @@ from relatedness.core.arrays.vectors import Vectors, unit
 from relatedness.core.embeddings.corpus import Corpus
 from relatedness.core.embeddings.svd import vectors_in_blocks
 
-SPELT_ALIKE = 0.3  # beside a word's own contexts, which weigh 1
 GRAM_LENGTHS = (4, 5, 6)
 FEWEST_USES = 3  # of a word that lends
 ROUNDING = 1e-4
 
 
-def with_spelling(corpus: Corpus, contexts: Array) -> Vectors:
+def with_subwords(corpus: Corpus, contexts: Array, weight: float) -> Vectors:
     """A run of letters lends the less, the more words have it."""
     grams, count = _letter_grams(corpus.written)
-    lends = (corpus.counts >= FEWEST_USES) & (np.arange(grams.size) < corpus.lemmas)
+    lends = corpus.counts >= FEWEST_USES
     lenders = grams.scaled(lends).transposed(count)
     grams = grams.weighted(1 / (lenders.lengths()[grams.ids] + 2))
     own_shares = (grams.totals() * lends).astype(np.float32)
@@ -33,7 +32,7 @@ def with_spelling(corpus: Corpus, contexts: Array) -> Vectors:
         )
         # Where a word was its only lender, nothing but rounding is left.
         lent[np.abs(lent).max(axis=1, initial=0) < ROUNDING] = 0
-        return contexts[words] + SPELT_ALIKE * unit(lent)
+        return contexts[words] + weight * unit(lent)
 
     return vectors_in_blocks(blended, len(contexts))
 

@@ -10,12 +10,13 @@ from relatedness.core.arrays.kernels import Array, Ids, Keys
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.arrays.vectors import Vectors
+from relatedness.core.embeddings.affixes import Affixes
 from relatedness.core.storage.index import Index
 from relatedness.core.text.alphabet import Alphabet
 from relatedness.core.text.language import composed, lemma
 from relatedness.core.text.tokens import tokens
 
-SHORTEST_STEM = 4
+WITHOUT_WORDS = "The wiki {wiki} has only links, not the articles' words; ingest a dump without --links-only."
 SIGNS_AFTER_NAME = re.compile(r"(?<!\d)[+#]{1,2}(?![\w+#])")
 
 
@@ -40,49 +41,20 @@ class Spellings(NamedTuple):
         return np.where(self.keys[places] == keys, self.words[places], np.int32(-1))
 
 
-class Affixes(NamedTuple):
-    """Changes that may lead from a rare word to its base, likeliest first. < and > mark a word's ends."""
-
-    old: Strings
-    new: Strings
-
-    def bases(self, words: Sequence[str]) -> list[list[str]]:
-        """
-        >>> Affixes(Strings.of(["iness>", "<un"]), Strings.of(["y>", "<"])).bases(["unhappiness", "unit"])
-        [['unhappy', 'happiness'], []]
-        """
-        changes = list(zip(self.old.texts(), self.new.texts(), strict=True))
-        return [
-            [
-                marked.replace(old, new)[1:-1]
-                for old, new in changes
-                if old in marked and len(marked) - len(old) > SHORTEST_STEM
-            ]
-            for marked in map("<{}>".format, words)
-        ]
-
-
 class Vocabulary(NamedTuple):
     """The words of the articles' prose, or on a links-only wiki those of its titles and labels."""
 
+    written: Strings  # each word, the most used first; none in a wiki from format 1, which kept only hashes
     spellings: Spellings  # these lead to lemmas
     affixes: Affixes
-    rarities: Array  # of each word: its inverse document frequency
+    idf: Array  # of each word
     postings: Sparse  # for each word, the terms that use it, with the heaviest first
-
-
-class Inflections(NamedTuple):
-    """Inflected forms are words too, numbered after the lemmas: `arms` need not mean what `arm` does."""
-
-    spellings: Spellings
-    lemmas: Ids  # of every word
 
 
 class Embeddings(NamedTuple):
     """What only prose can teach."""
 
     words: Vectors
-    articles: Vectors
     descriptions: Sparse  # for each article, the words that say what it is about
     latent: Vectors  # of each word, by LSA
 
@@ -91,14 +63,9 @@ def vocabulary_of(index: Index) -> Vocabulary:
     return cast(Vocabulary, index.part("vocabulary", Vocabulary))
 
 
-def word_list(index: Index) -> Strings:
-    """Each word as it is written, most used lemmas first. Empty where a build has only their hashes."""
-    return index.part("wordlist", Strings) or Strings.of([])
-
-
 def embeddings_of(index: Index) -> Embeddings:
     """Only for a wiki with words."""
-    return cast(Embeddings, index.part("meanings", Embeddings))
+    return cast(Embeddings, index.part("embeddings", Embeddings))
 
 
 def written_words(text: str) -> list[str]:
@@ -114,8 +81,13 @@ def written_words(text: str) -> list[str]:
     return [token.text for token in found] + signed
 
 
+def lemmas_of(index: Index, text: str) -> list[str]:
+    lemmas = [lemma(word, index.manifest.language) for word in written_words(text)]
+    return index.lexicon.alphabet.strip_accents(Strings.of(lemmas)).texts()
+
+
 def find_words(index: Index, texts: Sequence[Sequence[str]]) -> Sparse:
-    """A row for each list of written words. An entry is a word, or -1, and weighs as its lemma is rare."""
+    """A row for each list of written words. An entry is a word, or -1, and weighs its idf."""
     vocabulary, alphabet = vocabulary_of(index), index.lexicon.alphabet
     written = Strings.of(forms := [form for text in texts for form in text])
     words = vocabulary.spellings.find(written, alphabet)
@@ -125,19 +97,8 @@ def find_words(index: Index, texts: Sequence[Sequence[str]]) -> Sparse:
         if derived := {at: base for at, base in zip(unseen, lemmas, strict=True) if words[at] < 0}:
             words[list(derived)] = _base_words(vocabulary, alphabet, list(derived.values()))
     weights = np.full(len(words), np.log1p(index.manifest.articles), np.float32)
-    weights[words >= 0] = vocabulary.rarities[words[words >= 0]]
-    if inflections := index.part("inflections", Inflections):
-        words = np.maximum(words, inflections.spellings.find(written, alphabet))
+    weights[words >= 0] = vocabulary.idf[words[words >= 0]]
     return Sparse.of_lengths(np.array([len(text) for text in texts], np.int64), words, weights)
-
-
-def as_lemmas(index: Index, words: Sparse) -> Sparse:
-    """With each inflection replaced by its lemma. Numbers that are no word stay."""
-    if (inflections := index.part("inflections", Inflections)) is None:
-        return words
-    known, lemmas = (words.ids >= 0) & (words.ids < len(inflections.lemmas)), words.ids.copy()
-    lemmas[known] = inflections.lemmas[words.ids[known]]
-    return words._replace(ids=lemmas)
 
 
 def _base_words(vocabulary: Vocabulary, alphabet: Alphabet, lemmas: list[str]) -> Ids:

@@ -9,7 +9,7 @@ import numpy as np
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.results import Scoring
-from relatedness.core.linking.lookup import pin
+from relatedness.core.linking.lookup import look_up, pin
 from relatedness.core.measures import measure_named, measures_of, variants
 from relatedness.core.measures.measure import why_unavailable
 from relatedness.core.measures.ridge import NoFit
@@ -86,6 +86,6 @@ def _unknown(wiki: Wiki, judgements: Judgements, measure: str, unscored: np.ndar
         suspects = list(set(compress(side, unscored)))
         scores = wiki.score([(judgements.query(item), known)[::order] for item in suspects], measure)
         blamed += compress(suspects, np.isnan(scores))
-    first = wiki.index.look_up([judgements.query(item) for item in blamed]).first
+    first = look_up(wiki.index, [judgements.query(item) for item in blamed]).first
     causes = np.select([first < 0, first >= wiki.manifest.articles], ["absent", "wanted"], "other")
     return dict(zip(blamed, causes.tolist(), strict=True))

@@ -6,12 +6,13 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask, Offsets, kernel, on_all_cores
 from relatedness.core.arrays.ragged import Ragged, lower_bound, spans
+from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.graph.record import REDIRECT, Names
+from relatedness.core.graph.record import LABEL, REDIRECT, SENSE, Names
 from relatedness.core.text.alphabet import Alphabet
 
 ENTRY_MASK = np.uint64((1 << 28) - 1)
-MOST_SENSES = 32
+MOST_SENSES, MOST_NAMESAKES = 32, 8
 SLICE = 1 << 18
 # How well a name matches, best first. The first two differ only on a wiki with lower-case titles.
 AS_TYPED, AS_TITLE, ANY_CASE, ONLY_USED = range(4)
@@ -21,6 +22,14 @@ class Lexicon(NamedTuple):
     alphabet: Alphabet
     entries: Keys  # sorted: the top bits of a folded name's hash, then the name's number
     terms: Ids  # of each name
+    shared: Ids  # sorted: the titles and senses that name another term too
+
+    def shared_names(self, names: Names, terms: Array) -> Ragged:
+        """For each term, the numbers of the names that it has in common with its namesakes. -1 has none."""
+        starts, ends = (
+            self.shared.searchsorted(names.offsets[at].astype(np.int32)) for at in (terms.clip(0), terms + 1)
+        )
+        return Ragged(starts, ends, self.shared)
 
 
 class Senses(NamedTuple):
@@ -29,6 +38,7 @@ class Senses(NamedTuple):
     rows: Ragged
     uses: Ids
     kinds: Array  # the best kind of name that matched
+    listed: Mask  # the wiki itself gives the text as this term's name, and not only as some link's label
 
     def are_titled(self) -> Mask:
         """Whether each text's best candidate matched as a title or redirect."""
@@ -45,7 +55,17 @@ def build_lexicon(names: Names, alphabet: Alphabet) -> Lexicon:
     entries = np.concatenate(list(on_all_cores(keyed, range(0, names.texts.size, SLICE))))
     entries.sort()
     terms = np.repeat(np.arange(len(names.offsets) - 1, dtype=np.int32), np.diff(names.offsets))
-    return Lexicon(alphabet, entries, terms)
+    return Lexicon(alphabet, entries, terms, _shared(names, entries, terms))
+
+
+def _shared(names: Names, entries: Keys, terms: Ids) -> Ids:
+    entries = entries[((names.kinds != LABEL) & (names.uses > 0))[entries & ENTRY_MASK]]
+    twins = np.flatnonzero(entries[1:] ^ entries[:-1] <= ENTRY_MASK)
+    first, second = ((entries[at] & ENTRY_MASK).astype(np.int32) for at in (twins, twins + 1))
+    keys = entries[twins] & ~ENTRY_MASK
+    ambiguous = np.isin(keys, keys[terms[first] != terms[second]])
+    found = np.union1d(first[ambiguous], second[ambiguous])
+    return found[names.kinds[found] != REDIRECT]
 
 
 def find_senses(lexicon: Lexicon, names: Names, texts: Strings) -> Senses:
@@ -60,12 +80,26 @@ def find_senses(lexicon: Lexicon, names: Names, texts: Strings) -> Senses:
     grades = np.where(kinds > REDIRECT, ONLY_USED, ANY_CASE)
     grades[(grades == ANY_CASE) & (spellings == alphabet.titled(texts).hashes()[queries])] = AS_TITLE
     grades[(grades <= ANY_CASE) & (spellings == alphabet.normalise_space(texts).hashes()[queries])] = AS_TYPED
-    kept = alphabet.folded(spelt).hashes() == keys[queries]
+    # A name without uses is a link that only describes an entry of a disambiguation page.
+    kept = (alphabet.folded(spelt).hashes() == keys[queries]) & (names.uses[entries] > 0)
     entries = entries[kept]
-    offsets, *columns = _ranked(
-        texts.size, queries[kept], lexicon.terms[entries], grades[kept], names.uses[entries], kinds[kept]
+    terms, kinds = lexicon.terms[entries], kinds[kept]
+    offsets, firsts, lasts, uses = _ranked(
+        texts.size, queries[kept], terms, grades[kept], names.uses[entries]
     )
-    return Senses(Ragged.packed(offsets, columns[0]), *columns[1:])
+    listed = (kinds[firsts] <= REDIRECT) | (kinds[lasts] == SENSE)
+    return Senses(Ragged.packed(offsets, terms[firsts]), uses, kinds[firsts], listed)
+
+
+def namesakes(lexicon: Lexicon, names: Names, terms: Array) -> Sparse:
+    """For each term, the most used others that bear one of its names. -1 has none."""
+    shared = Sparse.of_rows(lexicon.shared_names(names, terms), np.arange(len(terms)), MOST_NAMESAKES)
+    if not len(shared.ids):
+        return shared
+    senses = find_senses(lexicon, names, names.texts.take(shared.ids))
+    bearers = Sparse.of_lengths(senses.rows.lengths(), senses.rows.ids).where(senses.listed)
+    found = bearers.take(np.arange(bearers.size), MOST_NAMESAKES).combined(shared)
+    return found.where(found.ids != terms[found.owners()])
 
 
 @kernel
@@ -81,25 +115,24 @@ def _ranges(entries: Keys, keys: Keys) -> tuple[Offsets, Offsets]:
 
 @kernel
 def _ranked(
-    size: int, queries: Offsets, terms: Ids, grades: Array, uses: Ids, kinds: Array
-) -> tuple[Offsets, Ids, Ids, Array]:
-    """Merge each query's matches of one term, which are adjacent, and keep the best terms in order."""
+    size: int, queries: Offsets, terms: Ids, grades: Array, uses: Ids
+) -> tuple[Offsets, Offsets, Offsets, Ids]:
+    """Each query's best terms in order: the first and last of their adjacent matches, and their uses."""
     offsets = np.zeros(size + 1, np.int64)
-    best_terms, best_uses, best_kinds = np.empty_like(terms), np.empty_like(uses), np.empty_like(kinds)
-    ranks = np.empty(len(terms), np.int64)
+    firsts, ranks = np.empty(len(terms), np.int64), np.empty(len(terms), np.int64)
+    lasts, totals = np.empty_like(firsts), np.zeros_like(uses)  # beside a term's first match
     at = written = 0
     for query in range(size):
-        first = written
         while at < len(queries) and queries[at] == query:
-            term, kind, grade, total = terms[at], kinds[at], ONLY_USED, 0
-            while at < len(queries) and queries[at] == query and terms[at] == term:
-                grade, total, at = min(grade, grades[at]), total + uses[at], at + 1
-            rank, place = (grade << 32) - total, written
-            while place > first and ranks[place - 1] > rank:
-                ranks[place], best_terms[place] = ranks[place - 1], best_terms[place - 1]
-                best_uses[place], best_kinds[place] = best_uses[place - 1], best_kinds[place - 1]
+            first, grade = at, ONLY_USED
+            while at < len(queries) and queries[at] == query and terms[at] == terms[first]:
+                totals[first] += uses[at]
+                grade, lasts[first], at = min(grade, grades[at]), at, at + 1
+            rank, place = (grade << 32) - totals[first], written
+            while place > offsets[query] and ranks[place - 1] > rank:
+                ranks[place], firsts[place] = ranks[place - 1], firsts[place - 1]
                 place -= 1
-            ranks[place], best_terms[place], best_uses[place], best_kinds[place] = rank, term, total, kind
-            written = min(written + 1, first + MOST_SENSES)
+            ranks[place], firsts[place] = rank, first
+            written = min(written + 1, offsets[query] + MOST_SENSES)
         offsets[query + 1] = written
-    return offsets, best_terms[:written], best_uses[:written], best_kinds[:written]
+    return offsets, firsts[:written], lasts[firsts[:written]], totals[firsts[:written]]

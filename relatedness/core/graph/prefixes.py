@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Ids, Keys, kernel, on_all_cores
+from relatedness.core.arrays.kernels import Array, Ids, Keys, kernel, on_all_cores
+from relatedness.core.arrays.ragged import lower_bound
 from relatedness.core.arrays.strings import Strings, string
 from relatedness.core.graph.lexicon import SLICE, Lexicon
 from relatedness.core.graph.record import REDIRECT, Names
@@ -51,13 +52,28 @@ def names_starting(prefixes: Prefixes, names: Names, lexicon: Lexicon, typed: st
     return entries[:limit]
 
 
-def names_spelt(prefixes: Prefixes, names: Names, lexicon: Lexicon, typed: str) -> Ids:
-    """The numbers of the names that differ from a text only in case and accents."""
-    bare = lexicon.alphabet.strip_accents(Strings.of([typed]))
-    head, tail = _keys(bare, 0)[:, 0]
-    found = slice(prefixes.heads.searchsorted(head), prefixes.heads.searchsorted(head, "right"))
-    entries = np.sort(prefixes.entries[found][prefixes.tails[found] == tail])
-    return entries[lexicon.alphabet.strip_accents(names.texts.take(entries)).hashes() == bare.hashes()]
+def names_spelt(prefixes: Prefixes, names: Names, lexicon: Lexicon, typed: Strings) -> Ids:
+    """For each text, the most linked name that differs only in case, accents, quotes and dashes, or -1."""
+    bare = lexicon.alphabet.strip_accents(typed)
+    texts, entries = _with_keys(prefixes, _keys(bare, 0))
+    same = lexicon.alphabet.strip_accents(names.texts.take(entries)).hashes() == bare.hashes()[texts]
+    found = np.full(typed.size, names.texts.size, np.int32)
+    np.minimum.at(found, texts[same], entries[same])
+    return np.where(found < names.texts.size, found, np.int32(-1))
+
+
+@kernel
+def _with_keys(prefixes: Prefixes, keys: Keys) -> tuple[Array, Array]:
+    """Each text's number, beside each name that has its two keys."""
+    texts, entries = [np.int64(0)][:0], [np.int32(0)][:0]
+    for text in range(keys.shape[1]):
+        at = lower_bound(prefixes.heads, keys[0, text], 0, len(prefixes.heads))
+        while at < len(prefixes.heads) and prefixes.heads[at] == keys[0, text]:
+            if prefixes.tails[at] == keys[1, text]:
+                texts.append(np.int64(text))
+                entries.append(prefixes.entries[at])
+            at += 1
+    return np.array(texts), np.array(entries)
 
 
 @kernel

@@ -5,6 +5,8 @@ Terms are numbered from 0: first the articles and then the wanted terms, each mo
 
 from typing import NamedTuple
 
+import numpy as np
+
 from relatedness.core.arrays.kernels import Array, Ids, Offsets
 from relatedness.core.arrays.ragged import Ragged
 from relatedness.core.arrays.strings import Strings
@@ -29,6 +31,10 @@ class Categories(NamedTuple):
     titles: Strings
     of_term: Ragged
     parents: Ragged
+
+    def specificities(self) -> Array:
+        """A small category tells more about its members than a large one."""
+        return 1 / (np.bincount(self.of_term.ids, minlength=self.titles.size) + 5)
 
 
 class Record(NamedTuple):

@@ -11,8 +11,10 @@ import numpy as np
 
 from relatedness.core import limits
 from relatedness.core.arrays import store
+from relatedness.core.embeddings.articles import ARTICLES
 from relatedness.core.embeddings.encodings import ENCODER, ENCODINGS
-from relatedness.core.embeddings.learning import NAME_WORDS, WORDS
+from relatedness.core.embeddings.learning import WORDS
+from relatedness.core.embeddings.names import NAME_WORDS
 from relatedness.core.errors import Refusal
 from relatedness.core.graph.building import GRAPH, PAGES, RECORD
 from relatedness.core.graph.record import REDIRECT
@@ -29,6 +31,7 @@ from relatedness.core.ingest.resolution.terms import (
 )
 from relatedness.core.ingest.scan import ScannedPart, scan_part
 from relatedness.core.ingest.site import Site
+from relatedness.core.linking.phrases import PHRASES
 from relatedness.core.measures.calibration import CALIBRATION
 from relatedness.core.measures.hybrid import HYBRID
 from relatedness.core.storage import components
@@ -45,6 +48,8 @@ COMPONENTS: tuple[Component, ...] = (
     TEXT,
     WORDS,
     NAME_WORDS,
+    ARTICLES,
+    PHRASES,
     CALIBRATION,
     ENCODER,
     ENCODINGS,

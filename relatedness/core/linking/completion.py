@@ -1,6 +1,7 @@
 """Offering terms for a text that is unfinished or mistyped."""
 
 import string
+from collections import Counter
 
 import numpy as np
 from rapidfuzz import process
@@ -8,40 +9,53 @@ from rapidfuzz.distance import OSA
 
 from relatedness.core.arrays.kernels import Ids
 from relatedness.core.arrays.strings import Strings
+from relatedness.core.embeddings.vocabulary import find_words, written_words
 from relatedness.core.graph.prefixes import names_spelt, names_starting
-from relatedness.core.linking.lookup import pinned_title
+from relatedness.core.linking.lookup import look_up, pinned_title, unwrapped
 from relatedness.core.storage.index import Index
 
 MOST_LINKED = 10_000  # titles that are always tried
 SAME_START = 2_000  # names that are tried for each of the text's first few letters
 NAMES_PER_TERM = 100
 LONGEST_RESPELT = 40
+RARE_WORD = 8  # articles
 
 
 def complete(index: Index, typed: str, limit: int) -> list[int]:
     """What the text names already, then the terms with a name that starts with it, or else near misses."""
     if not (bare := _bare(index, typed)):
         return []
-    exact = index.look_up([typed], lemmas=False).titled
+    exact = look_up(index, [typed], lemmas=False).titled
     terms = np.unique(index.lexicon.terms[_starting(index, typed, limit * NAMES_PER_TERM)])
     titles = index.lexicon.alphabet.strip_accents(index.names.texts.take(index.names.offsets[terms]))
     # A title that shows what was typed is less of a surprise than one that is found by another name.
     shows = titles.start_with(bare) | titles.contains(f" {bare}")
     found = [*exact[exact >= 0], *terms[shows], *terms[~shows]]
-    return _first(found or _near(index, bare, whole=False), limit)
+    return _first(found or _near(index, bare, exact[:0], whole=False), limit)
 
 
 def suggest(index: Index, typed: str, limit: int) -> list[int]:
-    """Terms with a name that is spelt nearly like the text."""
-    typed = pinned_title(typed) or typed
+    """Terms with a name that is spelt nearly like the text, the likeliest first."""
+    typed = pinned_title(typed) or unwrapped(typed)
     if not (bare := _bare(index, typed)):
         return []
-    one_slip = index.look_up(_slips(bare) if len(bare) <= LONGEST_RESPELT else [], lemmas=False).titled
-    same_letters, near = _starting(index, typed, limit), _near(index, bare, whole=True)
-    unaccented = names_spelt(index.prefixes, index.names, index.lexicon, typed)
-    slips = sorted(term for term in one_slip if term >= 0)
+    near = _near(index, bare, _one_slip(index, typed), whole=True)
+    return _first([*near, *index.lexicon.terms[_starting(index, typed, limit)]], limit)
+
+
+def corrections(index: Index, typed: str, limit: int) -> list[int]:
+    """For a text that has a score all the same: the articles of which it is probably a misspelling.
+
+    Wikis have typos too, so a word that only a few articles use is no proof of a spelling.
+    """
+    rarest = find_words(index, [written_words(typed)]).weights.max(initial=0)
+    if rarest < np.log((index.manifest.articles + 1) / RARE_WORD):
+        return []
     return _first(
-        [*index.lexicon.terms[unaccented], *slips, *near, *index.lexicon.terms[same_letters]], limit
+        sorted(
+            term for term in index.lexicon.terms[_one_slip(index, typed)] if term < index.manifest.articles
+        ),
+        limit,
     )
 
 
@@ -57,21 +71,28 @@ def _first(terms: list[int], limit: int) -> list[int]:
     return list(dict.fromkeys(map(int, terms)))[:limit]
 
 
-def _slips(word: str) -> list[str]:
-    """Every spelling that has one letter more, fewer, changed or swapped."""
+def _one_slip(index: Index, typed: str) -> Ids:
+    """The names that have one letter more, fewer, changed or swapped."""
+    word = _bare(index, typed) if len(typed) <= LONGEST_RESPELT else ""
     letters = ["", *sorted({*string.ascii_lowercase, *word})]
     cuts = [(word[:at], word[at:]) for at in range(len(word) + 1)]
     changed = [head + letter + tail[skip:] for head, tail in cuts for letter in letters for skip in (0, 1)]
-    return changed + [head + tail[1::-1] + tail[2:] for head, tail in cuts]
+    slips = Strings.of(changed + [head + tail[1::-1] + tail[2:] for head, tail in cuts] if word else [])
+    entries = names_spelt(index.prefixes, index.names, index.lexicon, slips)
+    return entries[entries >= 0]
 
 
-def _near(index: Index, bare: str, whole: bool) -> list[int]:
-    """Terms whose names, or else the starts of their names, are few edits away. The nearest come first."""
+def _near(index: Index, bare: str, known: Ids, whole: bool) -> list[int]:
+    """Terms whose names, or else the starts of their names, are few edits away.
+
+    Of those with equally few, the names that keep the most letters come first, and then the most linked.
+    """
     popular = index.names.offsets[: min(MOST_LINKED, index.manifest.terms)]
     alike = [_starting(index, bare[:length], SAME_START) for length in (2, 4, 8) if length < len(bare)]
-    entries = np.unique(np.concatenate([popular, *alike]))
+    entries = np.unique(np.concatenate([known, popular, *alike]))
     names = index.lexicon.alphabet.strip_accents(index.names.texts.take(entries)).texts()
     choices = names if whole else [name[: len(bare)] for name in names]
-    edits = min(len(bare) // 3, 2 + len(bare) // 12)
+    edits = min(max(len(bare) // 3, whole), 2 + len(bare) // 12)
     matches = process.extract(bare, choices, scorer=OSA.distance, score_cutoff=edits, limit=200)
+    matches.sort(key=lambda match: (match[1], -(Counter(bare) & Counter(match[0])).total()))
     return [index.lexicon.terms[entries[position]] for _, _, position in matches]

@@ -1,32 +1,43 @@
 """What users typed, with the terms that each text may mean."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Self
-from urllib.parse import parse_qs, urlsplit
+from urllib.parse import parse_qs, unquote, urlsplit
 
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Mask
 from relatedness.core.arrays.ragged import Ragged, offsets_of
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.graph.lexicon import Lexicon, Senses, find_senses
-from relatedness.core.graph.prefixes import Prefixes, names_spelt
-from relatedness.core.graph.record import TITLE, Names
+from relatedness.core.graph.lexicon import Senses, find_senses
+from relatedness.core.graph.prefixes import names_spelt
+from relatedness.core.graph.record import REDIRECT, TITLE
+from relatedness.core.storage.index import Index
 from relatedness.core.text.language import composed, lemma
 from relatedness.core.text.titles import article_titles
 
-PINNED = re.compile(r"\[\[([^|]+?)(?:\|.*)?\]\]|https?://[^/\s]+/(?:wiki/|\S*index\.php\b/?)(.+)", re.DOTALL)
+PINNED = re.compile(
+    r"""\[\[ (?P<title>[^|]+?) (\|.*)? \]\]
+    | <? (https?://)? ([\w-]+\.)* dbpedia\.org/(resource|page)/ (?P<resource>.+?) >?
+    | (https?://[^/\s]+ | [\w-]+(\.[\w-]+)+) / (wiki/ | \S*index\.php\b/?) (?P<path>.+)""",
+    re.DOTALL | re.VERBOSE,
+)
+QUOTED = re.compile(r"""["'“”‘’„‚«»‹›「『]\s*(.+?)\s*["'“”‘’«»‹›」』]\.?""", re.DOTALL)
+Found = tuple[Array, Senses]  # some queries, and a row of senses for each
 
 
 @dataclass(frozen=True)
 class Queries:
     texts: Sequence[str]  # as typed
+    spellings: Sequence[str]  # without the quotes, escapes or address around them
     senses: Ragged  # a row of candidate terms for each text, best first
     uses: Ids  # beside senses.ids: how often the text names that term
     kinds: Array  # beside senses.ids: the best kind of name that matched
+    listed: Mask  # beside senses.ids: that name is more than a link's label
     pinned: Mask  # the text names one article, and is no word
 
     def __len__(self) -> int:
@@ -43,16 +54,20 @@ class Queries:
     @cached_property
     def titled(self) -> Ids:
         """The best candidate where that matched as a title or redirect, or -1."""
-        return np.where(Senses(self.senses, self.uses, self.kinds).are_titled(), self.first, np.int32(-1))
+        return np.where(
+            Senses(self.senses, self.uses, self.kinds, self.listed).are_titled(), self.first, np.int32(-1)
+        )
 
     def with_terms(self, terms: Ids, titles: Sequence[str]) -> Self:
         """These queries, followed by one that pins each of some terms."""
         lengths = np.concatenate([self.senses.lengths(), np.ones(len(terms), np.int64)])
         return type(self)(
             [*self.texts, *(pin(title) for title in titles)],
+            [*self.spellings, *titles],
             Ragged.packed(offsets_of(lengths), np.concatenate([self.senses.ids, terms], dtype=np.int32)),
             np.concatenate([self.uses, np.ones(len(terms), np.int32)]),
             np.concatenate([self.kinds, np.full(len(terms), TITLE, np.uint8)]),
+            np.concatenate([self.listed, np.ones(len(terms), np.bool_)]),
             np.concatenate([self.pinned, np.ones(len(terms), np.bool_)]),
         )
 
@@ -75,90 +90,89 @@ def pin(title: str) -> str:
 
 
 def pinned_title(text: str) -> str | None:
-    """The link target in `[[Title]]` or in an article's address.
+    """The link target in `[[Title]]` or in an article's address, on a wiki or on DBpedia.
 
     >>> [pinned_title(text) for text in ("[[Cat|cats]]", "https://en.wikipedia.org/wiki/Cat?x=1", "cat")]
     ['Cat', 'Cat', None]
     """
     if not (match := PINNED.fullmatch(text.strip())):
         return None
-    if match[1]:
-        return match[1]
-    address = urlsplit(f"/x/{match[2]}")
+    if not match["path"]:
+        return match["title"] or match["resource"]
+    address = urlsplit(f"/x/{match['path']}")
     return address.path.removeprefix("/x/") or parse_qs(address.query).get("title", [""])[0]
 
 
-def look_up(
-    lexicon: Lexicon, names: Names, prefixes: Prefixes, language: str | None, texts: Sequence[str]
-) -> Queries:
-    """Without a language, lemmas are not tried."""
-    typed = [composed(text) for text in texts]
-    strings = Strings.of(typed)
-    might_pin = np.flatnonzero(strings.contains("[[") | strings.contains("://")).tolist()
-    titles = {query: title for query in might_pin if (title := pinned_title(typed[query])) is not None}
-    pinned = np.zeros(len(typed), np.bool_)
-    pinned[list(titles)] = True
+def unwrapped(text: str) -> str:
+    """Without the quotes around it, percent escapes and full-width letters.
 
-    found = [(np.flatnonzero(~pinned), find_senses(lexicon, names, strings.take(~pinned)))]
-    found += _accented(lexicon, names, prefixes, typed, *found[0])
-    if language:
-        found += _lemmas(lexicon, names, language, typed, *found[0])
-    if titles:
-        targets = article_titles(Strings.of(list(titles.values())), lexicon.alphabet)
-        found.append((np.flatnonzero(pinned), _only_titles(find_senses(lexicon, names, targets))))
-    return Queries(texts, *_merged(found, len(typed)), pinned)
+    >>> unwrapped("“Ｔｏｋｙｏ%20Bay”")
+    'Tokyo Bay'
+    """
+    text = unicodedata.normalize("NFKC", unquote(text)).strip()
+    return quoted[1] if (quoted := QUOTED.fullmatch(text)) else text
 
 
-def _accented(
-    lexicon: Lexicon, names: Names, prefixes: Prefixes, typed: list[str], asked: Array, senses: Senses
-) -> list[tuple[Array, Senses]]:
-    """Capitals often go without their accents, and in Greek always. This finds the name that has them."""
-    spelt = {
-        query: names.texts.text(entries[0])
-        for query in asked[senses.rows.lengths() == 0].tolist()
-        if typed[query].isupper() and len(entries := names_spelt(prefixes, names, lexicon, typed[query]))
-    }
-    return _senses_of(lexicon, names, spelt)
+def look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries:
+    """A text that is no article's title is tried in plainer and plainer spellings, and then by its lemma."""
+    lexicon, names, spellings = index.lexicon, index.names, [composed(text) for text in texts]
+    exact, pinned = find_senses(lexicon, names, Strings.of(spellings)), np.zeros(len(texts), np.bool_)
+    as_typed = Queries(texts, spellings, *exact, pinned)
+    missed = np.flatnonzero((as_typed.titled < 0) | (as_typed.titled >= index.manifest.articles)).tolist()
+    if not (lemmas and missed):
+        return as_typed
+    found: list[Found] = []
+
+    def search(respelt: dict[int, str]) -> None:
+        if respelt:
+            found.append((np.array([*respelt]), find_senses(lexicon, names, Strings.of([*respelt.values()]))))
+
+    plain = {query: unwrapped(spellings[query]) for query in missed}
+    plainer = {query: text.removesuffix(".").removesuffix("。") for query, text in plain.items()}
+    if pins := {
+        q: title for q in missed if (title := pinned_title(spellings[q]) or pinned_title(plainer[q]))
+    }:
+        pinned[[*pins]] = True
+        targets = dict(
+            zip(pins, article_titles(Strings.of([*pins.values()]), lexicon.alphabet).texts(), strict=True)
+        )
+        plain, plainer = plain | targets, plainer | targets
+    search({query: text for query, text in plain.items() if text != spellings[query]})
+    search({query: text for query, text in plainer.items() if text != plain[query]})
+    for query, text in plainer.items():
+        spellings[query] = text
+    # A dash at either end makes an affix or a negative number.
+    loose = [query for query in missed if plain[query] == plain[query].strip("-")]
+    tried = [(query, text) for query in loose for text in dict.fromkeys((plain[query], plainer[query]))]
+    entries = names_spelt(index.prefixes, names, lexicon, Strings.of([text for _, text in tried])).tolist()
+    search({query: names.texts.text(at) for (query, _), at in zip(tried, entries, strict=True) if at >= 0})
+    # What was typed comes first, unless it only names a page that was never written.
+    is_wanted = as_typed.titled >= index.manifest.articles
+    everything = np.arange(len(texts))
+    found = [
+        (np.where(is_wanted, -1, everything), exact),
+        *found,
+        (np.where(is_wanted, everything, -1), exact),
+    ]
+    inflected = [query for query in missed if as_typed.titled[query] < 0 and query not in pins]
+    search({q: base for q in inflected if (base := _with_lemma(spellings[q], index.manifest.language))})
+    return Queries(texts, spellings, *_merged(found, pinned), pinned)
 
 
-def _lemmas(
-    lexicon: Lexicon, names: Names, language: str, typed: list[str], asked: Array, senses: Senses
-) -> list[tuple[Array, Senses]]:
-    """The senses of the lemma, for each text that is no title. Of a phrase, the last word is inflected."""
-    lemmas = {}
-    for query in asked[~senses.are_titled()].tolist():
-        head, space, word = typed[query].replace("_", " ").strip().rpartition(" ")
-        if word.isalpha() and (base := lemma(word, language)) != word.lower():
-            lemmas[query] = head + space + base
-    return _senses_of(lexicon, names, lemmas)
+def _with_lemma(text: str, language: str) -> str | None:
+    """Of a phrase, the last word is inflected."""
+    head, space, word = text.replace("_", " ").strip().rpartition(" ")
+    return head + space + base if word.isalpha() and (base := lemma(word, language)) != word.lower() else None
 
 
-def _senses_of(lexicon: Lexicon, names: Names, texts: dict[int, str]) -> list[tuple[Array, Senses]]:
-    """A further search, for some of the queries under another spelling."""
-    if not texts:
-        return []
-    return [(np.array(list(texts)), find_senses(lexicon, names, Strings.of(list(texts.values()))))]
-
-
-def _only_titles(senses: Senses) -> Senses:
-    """Each text's best candidate, if that matched as a title or redirect."""
-    kept = senses.are_titled()
-    best = senses.rows.starts[kept]
-    return Senses(
-        Ragged.packed(offsets_of(kept), senses.rows.ids[best]), senses.uses[best], senses.kinds[best]
-    )
-
-
-def _merged(found: list[tuple[Array, Senses]], size: int) -> Senses:
-    """One row for each query, from several searches in order of precedence."""
-    if len(found) == 1:
-        return found[0][1]
+def _merged(found: list[Found], pinned: Mask) -> Senses:
+    """A row for each query, from several searches in order of precedence. A pin keeps its best title."""
     queries = np.concatenate([np.repeat(asked, senses.rows.lengths()) for asked, senses in found])
-    terms = np.concatenate([senses.rows.ids for _, senses in found])
-    firsts = np.sort(np.unique(queries << 32 | terms, return_index=True)[1])
+    columns = zip(*((senses.rows.ids, *senses[1:]) for _, senses in found), strict=True)
+    terms, uses, kinds, listed = map(np.concatenate, columns)
+    kept = np.flatnonzero((queries >= 0) & ~(pinned[queries] & (kinds > REDIRECT)))
+    keys = queries << 32 | np.where(pinned[queries], 0, terms)
+    firsts = kept[np.sort(np.unique(keys[kept], return_index=True)[1])]
     order = firsts[np.argsort(queries[firsts], kind="stable")]
-    return Senses(
-        Ragged.packed(offsets_of(np.bincount(queries[order], minlength=size)), terms[order]),
-        np.concatenate([senses.uses for _, senses in found])[order],
-        np.concatenate([senses.kinds for _, senses in found])[order],
-    )
+    offsets = offsets_of(np.bincount(queries[order], minlength=len(pinned)))
+    return Senses(Ragged.packed(offsets, terms[order]), uses[order], kinds[order], listed[order])

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from relatedness.core import limits
 from relatedness.core.graph.record import LABEL
-from relatedness.core.linking.lookup import Queries
+from relatedness.core.linking.lookup import Queries, look_up
 from relatedness.core.storage.index import Index
 from relatedness.core.text.language import lemma, stop_words
 from relatedness.core.text.tokens import Token, tokens
 
-MOST_WORDS = 6
+LONGEST_TITLE_WORDS = 6
 MOST_CHARACTERS = 10  # in a script without spaces
 # What may stand between the words of a title, apart from spaces.
 JOINERS = frozenset(["", "-", "–", "'", "’", ".", ",", "&", "/", "·", "・", ":"])
@@ -65,7 +65,7 @@ def mentions(index: Index, text: str, labels: bool = False) -> tuple[Queries, li
         (first, last, numbers.setdefault(phrase, len(numbers)))
         for first, last, phrase in _runs(text, words, language)
     ]
-    queries = index.look_up(list(numbers), lemmas=False)
+    queries = look_up(index, list(numbers), lemmas=False)
     known = ((queries.first if labels else queries.titled) >= 0).tolist()
     stopped = [word.text.lower() in stop_words(language) for word in words]
     has_case = text not in (text.lower(), text.upper())
@@ -93,7 +93,7 @@ def _runs(text: str, words: list[Token], language: str) -> Iterator[tuple[int, i
     forms = [_forms(word.text, language) for word in words]
     for first in range(len(words)):
         last = first
-        while joined[last] and last + 1 - first < (MOST_WORDS if gaps[last] else MOST_CHARACTERS):
+        while joined[last] and last + 1 - first < (LONGEST_TITLE_WORDS if gaps[last] else MOST_CHARACTERS):
             last += 1
         for end in range(last, first - 1, -1):
             for form in forms[end]:

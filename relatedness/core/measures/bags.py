@@ -4,83 +4,79 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from relatedness.core.arrays.batches import renumbered
-from relatedness.core.arrays.kernels import Ids, Scores, on_all_cores
+from relatedness.core.arrays.batches import in_tiles
+from relatedness.core.arrays.kernels import Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
-from relatedness.core.embeddings.vocabulary import as_lemmas, find_words, vocabulary_of, written_words
+from relatedness.core.embeddings.articles import own_descriptions
+from relatedness.core.embeddings.vocabulary import find_words, lemmas_of, vocabulary_of, written_words
 from relatedness.core.linking.lookup import Pairs
-from relatedness.core.measures.batches import batches_of, in_batches
-from relatedness.core.measures.measure import Scored, Scorer, TextPairs, distinct
-from relatedness.core.measures.readings import Readings
+from relatedness.core.linking.readings import are_same, read
+from relatedness.core.measures.measure import NOT_THE_SAME, Scorer, TextPairs, TextScorer, distinct
+from relatedness.core.results import Scored
 from relatedness.core.storage.index import Index
 from relatedness.core.text.language import lemma, stop_words
 
 # Lists of stop words also hold words such as "computer" and "fire", so those count less but still count.
 STOP_WORD = 0.15
-BATCH_TEXTS = 128
+TILE = 128
+SAME_WORDS = 1 - 1e-6  # their cosine is 1, but for rounding
 # Compares rows a and b of a matrix of weighted words.
 BagScorer = Callable[[Index, Sparse, Ids, Ids], Scores]
 
 
 def read_bags(index: Index, texts: Sequence[str]) -> Sparse:
-    """Each text's words, by log tf * idf. Words that the wiki lacks are numbered after its own.
-
-    The inflections of a lemma share its weight.
-    """
-    language, size = index.manifest.language, len(vocabulary_of(index).rarities)
+    """Each text's words, by log tf * idf. Words that the wiki lacks are numbered after its own."""
+    language, size = index.manifest.language, len(vocabulary_of(index).idf)
     written = [written_words(text) for text in texts]
     forms = [form for text in written for form in text]
     words = find_words(index, written)
     strangers: dict[str, int] = {}
     for place in np.flatnonzero(words.ids < 0).tolist():
         words.ids[place] = size + strangers.setdefault(lemma(forms[place], language), len(strangers))
-    in_text = words.owners().astype(np.int64) << 32 | as_lemmas(index, words).ids
-    _, lemmas, counts = np.unique(in_text, return_inverse=True, return_counts=True)
-    stop = stop_words(language)
-    weights = words.weights * np.where([form.lower() in stop for form in forms], STOP_WORD, 1)
-    return words.weighted(weights * ((1 + np.log(counts)) / counts)[lemmas]).sum_duplicates()
+    stop, counts = stop_words(language), words.weighted(np.ones(len(forms))).sum_duplicates().weights
+    bags = words.weighted(words.weights * np.where([form.lower() in stop for form in forms], STOP_WORD, 1))
+    bags = bags.sum_duplicates()
+    return bags.weighted(bags.weights * (1 + np.log(counts)) / counts)
 
 
 def known_words(index: Index, bags: Sparse) -> Sparse:
-    return bags.where(bags.ids < len(vocabulary_of(index).rarities))
+    return bags.where(bags.ids < len(vocabulary_of(index).idf))
 
 
-def on_bags(compare: BagScorer, as_written: bool = False) -> Callable[[Index, TextPairs], Scores]:
-    """A text is unknown if none of its words is known.
-
-    `compare` sees the known lemmas, or with `as_written` inflections and unknown words too.
-    """
+def on_bags(compare: BagScorer, with_unknown: bool = False) -> TextScorer:
+    """A text is unknown if none of its words is known. `compare` sees the others only `with_unknown`."""
 
     def score(index: Index, pairs: TextPairs) -> Scores:
         texts, a, b = distinct(pairs)
         bags = read_bags(index, texts)
-        known = as_lemmas(index, known_words(index, bags)).sum_duplicates()
-
-        def score_batch(chosen: Ids) -> Scores:
-            used, firsts, seconds = renumbered(a[chosen], b[chosen])
-            return compare(index, (bags if as_written else known).take(used), firsts, seconds)
-
-        batches, scores = batches_of(a, b, BATCH_TEXTS), np.empty(len(a))
-        scores[np.concatenate(batches)] = np.concatenate(list(on_all_cores(score_batch, batches)))
-        scores[a == b] = 1
-        scores[(known.lengths()[a] == 0) | (known.lengths()[b] == 0)] = np.nan
-        return scores
+        known = known_words(index, bags)
+        scores = _compared(compare, index, bags if with_unknown else known, a, b)
+        for pair in np.flatnonzero(bags.cosines(a, b) > SAME_WORDS).tolist():
+            first, second = (set(lemmas_of(index, texts[side[pair]])) for side in (a, b))
+            scores[pair] = 1 if first == second else scores[pair]
+        return np.where((known.lengths()[a] > 0) & (known.lengths()[b] > 0), scores, np.nan)
 
     return score
 
 
 def on_words(compare: BagScorer) -> Scorer:
-    """No sense is chosen. A pinned article is read as the words of its title."""
-
-    def score_batch(readings: Readings, a: Ids, b: Ids) -> Scored:
-        lemmas = as_lemmas(readings.index, readings.words)
-        scores = np.where(readings.same_words(a, b), 1, compare(readings.index, lemmas, a, b))
-        scores[~(readings.all_words_known[a] & readings.all_words_known[b])] = np.nan
-        scores[readings.same(a, b) & readings.known[a] & readings.known[b]] = 1
-        terms = np.where(readings.queries.pinned[readings.asked], readings.terms, np.int32(-1))
-        return Scored(scores, terms[a], terms[b])
+    """No sense is chosen. A pinned article that shares its name is read as the words that describe it."""
 
     def score(index: Index, pairs: Pairs) -> Scored:
-        return in_batches(index, pairs, score_batch)
+        readings, a, b = read(index, pairs.queries), pairs.a, pairs.b
+        same = are_same(index, pairs.queries, readings, a, b)
+        pins = np.where(readings.pinned, readings.terms, np.int32(-1))
+        described = (pins >= 0) & (pins < index.manifest.articles) & (readings.words.lengths() == 0)
+        words = readings.words.plus(own_descriptions(index, pins * described).scaled(described))
+        worded = readings.worded | (described & (words.lengths() > 0))
+        scores = np.where(worded[a] & worded[b], _compared(compare, index, words, a, b), np.nan)
+        scored = readings._replace(terms=pins, worded=worded).scored(a, b, scores)
+        scored.scores[same & readings.known[a] & readings.known[b]] = 1
+        return scored
 
     return score
+
+
+def _compared(compare: BagScorer, index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
+    scores = in_tiles(lambda sides, i, j: compare(index, bags.take(sides), i, j), a, b, TILE)
+    return np.minimum(scores, NOT_THE_SAME)

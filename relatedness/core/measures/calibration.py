@@ -6,12 +6,13 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.sparse import Sparse
-from relatedness.core.linking.lookup import Pairs
+from relatedness.core.config import EnsembleParameters
+from relatedness.core.linking.lookup import Pairs, look_up
 from relatedness.core.measures import text_ensemble
 from relatedness.core.measures.bags import read_bags
 from relatedness.core.measures.ensemble import weigh
 from relatedness.core.measures.scale import Scale, TextScale, sample_pairs, total
-from relatedness.core.storage.components import Component, NoParameters, Work
+from relatedness.core.storage.components import Component, Work
 from relatedness.core.storage.index import Index
 
 PAIRS_OF_EACH_KIND = 500
@@ -22,13 +23,13 @@ FEWEST_STARTS, SHARE_OF_STARTS = 1_000, 1 / 15
 TITLES_IN_TEXT = (3, 24, 128)
 
 
-def calibrate(index: Index) -> Scale:
+def calibrate(index: Index, parameters: EnsembleParameters) -> Scale:
     terms, a, b = sample_pairs(index, MOST_LINKED, PAIRS_OF_EACH_KIND)
-    queries = index.look_up([]).with_terms(terms.astype(np.int32), index.titles(terms))
-    return Scale.of(weigh(index, Pairs(queries, a, b)).scores)
+    queries = look_up(index, index.titles(terms))
+    return Scale.of(total(weigh(index, Pairs(queries, a, b), parameters).details))
 
 
-def calibrate_texts(index: Index) -> TextScale:
+def calibrate_texts(index: Index, parameters: EnsembleParameters) -> TextScale:
     """A term's text is its title and its neighbours' titles, which a wiki of any kind has."""
     starts = max(FEWEST_STARTS, int(SHARE_OF_STARTS * index.manifest.articles))
     terms, a, b = sample_pairs(index, starts, TEXT_PAIRS_OF_EACH_KIND)
@@ -39,18 +40,22 @@ def calibrate_texts(index: Index) -> TextScale:
         titles = index.titles(named.ids)
         bags = read_bags(index, [" ".join(titles[start:end]) for start, end in pairwise(named.offsets)])
         length = float(np.median(text_ensemble.pair_lengths(bags, a, b))) if len(a) else 0
-        return length, Scale.of(total(text_ensemble.weigh(index, bags, a, b))).quantiles
+        return length, Scale.of(total(text_ensemble.weigh(index, bags, a, b, parameters))).quantiles
 
     lengths, quantiles = zip(*on_all_cores(sample, TITLES_IN_TEXT), strict=True)
     return TextScale(np.array(lengths), np.array(quantiles))
 
 
-def _calibrate_both(work: Work) -> None:
+def _calibrate_both(work: Work[EnsembleParameters]) -> None:
     work.report("Calibrating")
-    work.save("scale", calibrate(work.index))
-    work.save("scale.texts", calibrate_texts(work.index))
+    work.save("scale", calibrate(work.index, work.parameters))
+    work.save("scale.texts", calibrate_texts(work.index, work.parameters))
 
 
 CALIBRATION = Component(
-    "calibration", 1, _calibrate_both, NoParameters(), needs=("graph", "words", "name-words")
+    "calibration",
+    1,
+    _calibrate_both,
+    EnsembleParameters(),
+    needs=("graph", "words", "name-words", "articles", "phrases"),
 )

@@ -5,13 +5,15 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from relatedness.core.linking.completion import suggest
-from relatedness.core.linking.lookup import Pairs
+from relatedness.core.linking.completion import corrections, suggest
+from relatedness.core.linking.lookup import Pairs, look_up
 from relatedness.core.linking.terms import senses_of, terms_of
 from relatedness.core.measures.measure import Measure, why_unavailable
 from relatedness.core.results import (
     Comparison,
+    ReadAs,
     Result,
+    Scored,
     Side,
     Term,
 )
@@ -21,36 +23,40 @@ SUGGESTIONS = 5
 
 
 def compare(index: Index, a: str, b: str, measures: Sequence[Measure]) -> Comparison:
-    pair = Pairs(index.look_up([a, b]), np.zeros(1, np.int32), np.ones(1, np.int32))
-    results = {measure.name: _result(index, pair, measure) for measure in measures}
-    first = results[measures[0].name]
-    return Comparison(_side(index, pair, 0, first), _side(index, pair, 1, first), results, measures[0].name)
+    pair = Pairs(look_up(index, [a, b]), np.zeros(1, np.int32), np.ones(1, np.int32))
+    scored = {each.name: each.score(index, pair) for each in measures if not why_unavailable(index, each)}
+    results = {each.name: _result(index, pair, each, scored.get(each.name)) for each in measures}
+    name, terms = measures[0].name, pair.queries.first
+    first, joined = results[name], terms[0] == terms[1] >= 0
+    read_as = scored[name].read_as[:, 0] if name in scored else (terms >= 0) * ReadAs.TERM
+    a_side, b_side = (_side(index, pair, query, first, ReadAs(read_as[query])) for query in range(2))
+    same_article = index.title(terms[0]) if joined and first.score not in (None, 1) else None
+    return Comparison(a_side, b_side, results, name, same_article)
 
 
-def _side(index: Index, pair: Pairs, query: int, first: Result) -> Side:
+def _side(index: Index, pair: Pairs, query: int, first: Result, read_as: ReadAs) -> Side:
     text, term = pair.queries.texts[query], (first.a, first.b)[query]
-    senses = senses_of(index, pair.queries, query)
-    suggestions = []
-    if first.score is None and not senses:
-        suggestions = terms_of(index, suggest(index, text, SUGGESTIONS))
-    return Side(text, term.title if term else None, senses, suggestions)
+    senses, suggestions = senses_of(index, pair.queries, query), []
+    if not senses and read_as == ReadAs.UNKNOWN:
+        suggestions = suggest(index, text, SUGGESTIONS)
+    elif not any(sense.has_article for sense in senses):
+        suggestions = corrections(index, pair.queries.spellings[query], SUGGESTIONS)
+    return Side(text, term.title if term else None, senses, terms_of(index, suggestions), read_as.label)
 
 
-def _result(index: Index, pair: Pairs, measure: Measure) -> Result:
-    if reason := why_unavailable(index, measure):
-        return Result(None, reason=reason)
-    scored = measure.score(index, pair)
+def _result(index: Index, pair: Pairs, measure: Measure, scored: Scored | None) -> Result:
+    if scored is None:
+        return Result(None, reason=why_unavailable(index, measure))
     a, b = (terms_of(index, used)[0] if used[0] >= 0 else None for used in (scored.a, scored.b))
     if math.isnan(score := float(scored.scores[0])):
-        return Result(None, a, b, _why_unscored(index, pair, measure, (a, b)))
+        return Result(None, a, b, _why_unscored(pair, (a, b), scored))
     details = {name: float(column[0]) for name, column in scored.details.items() if np.isfinite(column[0])}
     return Result(score, a, b, details=details)
 
 
-def _why_unscored(index: Index, pair: Pairs, measure: Measure, used: tuple[Term | None, Term | None]) -> str:
-    each = np.arange(2, dtype=np.int32)
-    unknown = np.isnan(measure.score(index, Pairs(pair.queries, each, each)).scores)
-    if texts := [f"“{text}”" for text, missing in zip(pair.queries.texts, unknown, strict=True) if missing]:
+def _why_unscored(pair: Pairs, used: tuple[Term | None, Term | None], scored: Scored) -> str:
+    sides = zip(pair.queries.texts, scored.read_as[:, 0], strict=True)
+    if texts := [f"“{text}”" for text, read_as in sides if read_as == ReadAs.UNKNOWN]:
         return f"{' and '.join(texts)} {'is' if len(texts) == 1 else 'are'} not in this wiki."
     if wanted := [term.title for term in used if term and not term.has_article]:
         return f"“{wanted[0]}” has no article, and this measure needs that article's own links or text."

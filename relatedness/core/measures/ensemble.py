@@ -4,49 +4,45 @@ evidence(A, B) = the weighted sum of the signals, for the two senses that fit to
 relatedness(A, B) = the share of a sample of the wiki's own pairs that has less evidence
 """
 
-from collections.abc import Callable
-from typing import cast
+from dataclasses import replace
+from functools import partial
+from typing import NamedTuple, cast
 
 import numpy as np
 
-from relatedness.core.arrays.batches import renumbered
-from relatedness.core.arrays.kernels import Ids, Scores
-from relatedness.core.arrays.ragged import offsets_of, spans
+from relatedness.core.arrays.batches import in_tiles
+from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.ragged import Ragged, lower_bound
 from relatedness.core.arrays.sparse import Sparse
-from relatedness.core.embeddings.nearest import nearest_articles
-from relatedness.core.embeddings.vocabulary import vocabulary_of
+from relatedness.core.arrays.vectors import Vectors
+from relatedness.core.config import EnsembleParameters
+from relatedness.core.embeddings.articles import articles_of
+from relatedness.core.embeddings.vocabulary import embeddings_of
+from relatedness.core.graph.lexicon import namesakes
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.measures import signals, text_ensemble
+from relatedness.core.linking.readings import Readings, apart, are_same, likely_senses, read
+from relatedness.core.linking.senses import Ways
+from relatedness.core.measures import text_ensemble
 from relatedness.core.measures.bags import on_bags
-from relatedness.core.measures.batches import in_batches
-from relatedness.core.measures.measure import Measure, Scored
-from relatedness.core.measures.neighbourhoods import with_close_neighbourhoods
-from relatedness.core.measures.readings import Readings
+from relatedness.core.measures.measure import Measure, parameters_of
+from relatedness.core.measures.neighbourhoods import neighbourhoods, with_close_neighbourhoods
 from relatedness.core.measures.scale import Scale, shared_out, total
+from relatedness.core.measures.vectors import expanded, vectors_of
+from relatedness.core.results import Scored
 from relatedness.core.storage.index import Index
 
 SIGNALS = {
     "usage": "The two are used among similar words.",
-    "together": "The two are written in the same passages.",
-    "mentions": "One's article opens with the other, or is filed under it.",
     "neighbours": "The same articles lie within two steps of each.",
     "link": "One's article links to the other's.",
 }
-Weights = dict[Callable[[Readings, Ids, Ids], Scores], float]
-WITH_WORDS: Weights = {
-    signals.usage: 1,
-    signals.together: 0.35,
-    signals.mentions: 0.3,
-    signals.neighbours: 0.25,
-    signals.link: 0.04,
-}
-# The senses of a word share most of their evidence, so they are chosen by what tells them apart.
-FOR_SENSES: Weights = {signals.fit: 1, signals.link: 0.04}
-LINKS_ONLY: Weights = {signals.neighbours: 1, signals.link: 0.1}
-
-MOST_SENSES = 5
-# How much better a later sense must fit: some in any case, and more for each e-fold that it is rarer.
-CHANGE_OF_SENSE, RARER_SENSE, HIGHEST_COST = 0.07, 0.05, 0.3
+UNRELATED = 0.1  # cosines of unrelated words reach about this far below 0
+# A word with no term has only a guessed neighbourhood, so a lack of overlap says less against it.
+UNSEEN_OVERLAP = 0.01
+# A vector's hubness is its mean cosine to the closest few of these common words.
+LANDMARKS, CLOSEST_LANDMARKS = slice(0, 10_000, 4), 12
+LEAST_HUBNESS, USUAL_HUBNESS = 0.15, 0.35
+VOTES = 3  # in a list of terms, a sense needs only a few friends
 
 
 def score(index: Index, pairs: Pairs) -> Scored:
@@ -54,69 +50,125 @@ def score(index: Index, pairs: Pairs) -> Scored:
     found = weigh(index, pairs)
     scores = cast(Scale, index.part("scale", Scale)).scores(total(found.details))
     scores = np.where(found.scores == np.inf, 1, np.where(np.isnan(found.scores), np.nan, scores))
-    return Scored(scores, found.a, found.b, shared_out(scores, found.details))
+    return replace(found, scores=scores, details=shared_out(scores, found.details))
 
 
-def weigh(index: Index, pairs: Pairs) -> Scored:
+def weigh(index: Index, pairs: Pairs, parameters: EnsembleParameters | None = None) -> Scored:
     """The evidence for each pair, which is infinite for a term with itself, and each signal's part."""
-    weights, judges = (LINKS_ONLY, LINKS_ONLY) if index.manifest.links_only else (WITH_WORDS, FOR_SENSES)
-
-    def weigh_batch(firsts: Readings, a: Ids, b: Ids) -> Scored:
-        readings, a, b = _best_senses(firsts, a, b, judges)
-        parts = {signal.__name__: weight * signal(readings, a, b) for signal, weight in weights.items()}
-        return readings.scored(a, b, total(parts), parts, same=np.inf)
-
-    return in_batches(index, pairs, weigh_batch)
-
-
-def _best_senses(firsts: Readings, a: Ids, b: Ids, judges: Weights) -> tuple[Readings, Ids, Ids]:
-    """Of the ways to read each pair, the one that fits best after a cost for unusual senses."""
-    every, costs = _likely_senses(firsts)
-    if len(costs) == len(firsts.asked):
-        return firsts, a, b
-    offsets = np.append(every.asked.searchsorted(firsts.asked), len(costs))
-    counts = np.diff(offsets)
-    ways = np.where(every.same(offsets[a], offsets[b]), 1, counts[a] * counts[b])
-    pair, way = np.repeat(np.arange(len(a)), ways), spans(np.zeros_like(ways), ways)
-    i, j = (offsets[np.array([a, b])[:, pair]] + np.divmod(way, counts[b[pair]])).astype(np.int32)
-    evidence = np.sum([weight * signal(every, i, j) for signal, weight in judges.items()], axis=0)
-    merits = evidence - (costs[i] + costs[j])
-    # Ties go by the terms, and not by which side is which.
-    ties = np.sort([every.terms[i], every.terms[j]], axis=0)
-    best = np.lexsort((*ties, -merits, pair))[offsets_of(ways)[:-1]]
-    chosen, a, b = renumbered(i[best], j[best])
-    return every.take(chosen), a, b
+    model = Model(index, pairs.queries, parameters or parameters_of(index))
+    firsts = read(index, pairs.queries)
+    same = are_same(index, pairs.queries, firsts, pairs.a, pairs.b)
+    readings, a, b = apart(*model.best_senses(firsts, pairs.a, pairs.b), same)
+    parts = dict(zip(SIGNALS, in_tiles(partial(model.signals, readings), a, b).T, strict=True))
+    if index.manifest.links_only:
+        del parts["usage"]
+    return readings.scored(a, b, np.where(same, np.inf, total(parts)), parts)
 
 
-def _likely_senses(firsts: Readings) -> tuple[Readings, Scores]:
-    """The first readings and their alternatives, with how much better each must fit to be chosen."""
-    counts = firsts.queries.senses.lengths(firsts.asked).clip(1, MOST_SENSES)
-    owners = np.repeat(np.arange(len(counts)), counts)
-    every = Readings(firsts.index, firsts.queries, firsts.asked[owners], spans(firsts.places, counts))
-    uses = np.log1p(every.of_candidates(firsts.queries.uses, 0))
-    first_uses = uses[offsets_of(counts)[owners]]
-    rarer = np.maximum(first_uses - uses, 0)
-    costs = (every.places != firsts.places[owners]) * (CHANGE_OF_SENSE + RARER_SENSE * rarer)
-    # A disambiguation page also links to words that only describe a sense. Those have no uses.
-    likely = np.flatnonzero((costs <= HIGHEST_COST) & ((uses > 0) | (first_uses == 0)))
-    return every.take(likely), costs[likely]
+def disambiguate(index: Index, queries: Queries) -> Ids:
+    """For each text, the term that the other texts support most, or -1."""
+    model = Model(index, queries, parameters_of(index))
+    every, costs = likely_senses(queries, read(index, queries), model.parameters)
+    starts, each = every.asked.searchsorted(np.arange(len(queries))), np.arange(len(costs), dtype=np.int32)
+    i, j = np.array(np.nonzero((every.asked[:, None] != every.asked) & every.known), np.int32)
+    votes = np.zeros((len(each), len(each)))
+    votes[i, j] = (in_tiles(partial(model.fit, every), i, j) - costs[j]) * (every.terms[i] != every.terms[j])
+    voters = np.sort(np.maximum.reduceat(votes, starts, axis=1))[:, -min(VOTES, max(len(queries) - 1, 1)) :]
+    return every.terms[np.lexsort((costs - voters.mean(axis=1), every.asked))[starts]]
 
 
 def candidates(index: Index, query: Queries, top: int) -> Ids:
     """The articles that each signal, searched backwards from each sense, rates highest."""
-    readings, _ = _likely_senses(Readings.first(index, query, np.zeros(1, np.int64)))
-    if not readings.known[0]:
-        return np.empty(0, np.int32)
+    model = Model(index, query, parameters_of(index))
+    readings, _ = likely_senses(query, read(index, query), model.parameters)
     if index.manifest.links_only:
-        return with_close_neighbourhoods(index, readings.neighbourhoods, 150 + 4 * top)
+        return with_close_neighbourhoods(index, model.neighbourhoods(readings), 150 + 4 * top)
     some = 20 + 2 * top
     found = [
-        nearest_articles(index, readings.vectors, 2 * some),
-        with_close_neighbourhoods(index, readings.neighbourhoods, some),
-        readings.words.times(vocabulary_of(index).postings, 4 * some).top_k(some).ids,
+        articles_of(index).nearest(model.vectors(readings), 2 * some),
+        with_close_neighbourhoods(index, model.neighbourhoods(readings), some),
         Sparse.of_rows(index.graph.out, readings.terms[readings.terms >= 0], some).ids,
     ]
     return np.concatenate(found)
+
+
+class Model(NamedTuple):
+    """The signals, for some queries. Each is symmetric, and its work for a pair is bounded."""
+
+    wiki: Index
+    queries: Queries
+    parameters: EnsembleParameters
+
+    def best_senses(self, firsts: Readings, a: Ids, b: Ids) -> tuple[Readings, Ids, Ids]:
+        """Of the ways to read each pair, the one that fits best after a cost for unusual senses."""
+        every, costs = likely_senses(self.queries, firsts, self.parameters)
+        offsets = every.asked.searchsorted(np.arange(len(self.queries) + 1)).astype(np.int32)
+        counts, i, j = np.diff(offsets), offsets[a], offsets[b]
+        unsure = np.flatnonzero((counts[a] * counts[b] > 1) & (firsts.terms[a] != firsts.terms[b]))
+        if len(unsure):
+            ways = Ways.of(offsets, a[unsure], b[unsure])
+            fits, cost = in_tiles(partial(self.fit, every), ways.a, ways.b), costs[ways.a] + costs[ways.b]
+            least = 0 if self.wiki.manifest.links_only else self.parameters.min_sense_fit
+            merits = np.where((cost == 0) | (fits >= least), fits - cost, -np.inf)
+            # Two words that each have their own article are never taken for one.
+            merits[every.terms[ways.a] == every.terms[ways.b]] = -np.inf
+            best = ways.best(every.terms, merits)
+            i[unsure], j[unsure] = ways.a[best], ways.b[best]
+        return every, i, j
+
+    def signals(self, readings: Readings, sides: Array, a: Ids, b: Ids) -> Array:
+        """A column for each of SIGNALS, weighted."""
+        readings, p = readings.take(sides), self.parameters
+        guessed = (readings.terms[a] < 0).astype(np.float64) + (readings.terms[b] < 0)
+        neighbours = np.sqrt(self.neighbourhoods(readings).cosines(a, b) + UNSEEN_OVERLAP * guessed)
+        links = self.links(readings, a, b)
+        if self.wiki.manifest.links_only:
+            return np.column_stack([0 * links, neighbours, p.links_only_link_weight * links])
+        usage = p.usage_weight * self.usage(readings, a, b)
+        return np.column_stack([usage, p.neighbour_weight * neighbours, p.link_weight * links])
+
+    def fit(self, readings: Readings, sides: Array, a: Ids, b: Ids) -> Scores:
+        """How close each side's own article is to the other side. Senses share most other evidence."""
+        if self.wiki.manifest.links_only:
+            return self.signals(readings, sides, a, b).sum(axis=1)
+        readings, embeddings = readings.take(sides), embeddings_of(self.wiki)
+        written = np.flatnonzero((readings.terms >= 0) & (readings.terms < self.wiki.manifest.articles))
+        both = Vectors.stacked(2 * [self.vectors(readings)])
+        described = embeddings.words.sums(embeddings.descriptions.take(readings.terms[written]))
+        both.codes[written], both.scales[written] = Vectors.of(described)
+        closeness = both.cosines(a, b + len(sides)) + both.cosines(b, a + len(sides))
+        return closeness + self.parameters.link_weight * self.links(readings, a, b)
+
+    def usage(self, readings: Readings, a: Ids, b: Ids) -> Scores:
+        """Closeness counts for less among words that are close to many, as colours and countries are."""
+        vectors = self.vectors(readings)
+        hubness = vectors.hubness(embeddings_of(self.wiki).words.take(LANDMARKS), CLOSEST_LANDMARKS)
+        room = (USUAL_HUBNESS / hubness.clip(min=LEAST_HUBNESS)) ** self.parameters.hubness_power
+        return np.sqrt(np.maximum(vectors.cosines(a, b) + UNRELATED, 0)) * (room[a] * room[b])
+
+    def links(self, readings: Readings, a: Ids, b: Ids) -> Scores:
+        links, terms = self.wiki.graph.links, readings.terms
+        return _links_to(links, terms[a], terms[b]) + _links_to(links, terms[b], terms[a])
+
+    def vectors(self, readings: Readings) -> Vectors:
+        return vectors_of(self.wiki, self.queries, readings, self.parameters)
+
+    def neighbourhoods(self, readings: Readings) -> Sparse:
+        seeds = expanded(self.wiki, readings, self.parameters)
+        # An article often links to its namesakes, only to tell them apart.
+        others = namesakes(self.wiki.lexicon, self.wiki.names, np.where(readings.pinned, readings.terms, -1))
+        return neighbourhoods(self.wiki, seeds, self.parameters.sibling_weight).without(others)
+
+
+@kernel
+def _links_to(links: Ragged, sources: Ids, targets: Ids) -> Scores:
+    found = np.zeros(len(sources))
+    for pair, source in enumerate(sources):
+        if source >= 0:
+            end = links.ends[source]
+            at = lower_bound(links.ids, targets[pair], links.starts[source], end)
+            found[pair] = at < end and links.ids[at] == targets[pair]
+    return found
 
 
 MEASURE = Measure(
@@ -125,7 +177,7 @@ MEASURE = Measure(
     source="wikirel",
     summary="Words and links together: the share of this wiki's sampled pairs that are less related.",
     terms=score,
-    texts=on_bags(text_ensemble.compare, as_written=True),
+    texts=on_bags(text_ensemble.compare, with_unknown=True),
     requires=("calibration",),
     candidates=candidates,
     text_signals=text_ensemble.contributions,

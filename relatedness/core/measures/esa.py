@@ -32,5 +32,5 @@ MEASURE = Measure(
     summary="How much the same articles use the words of both.",
     terms=on_words(compare),
     texts=on_bags(compare),
-    requires=("words",),
+    requires=("words", "phrases"),
 )

@@ -24,12 +24,13 @@ from relatedness.core.embeddings.encodings import (
 )
 from relatedness.core.embeddings.nearest import nearest
 from relatedness.core.graph.record import TITLE
-from relatedness.core.linking.lookup import Pairs, Queries
+from relatedness.core.linking.lookup import Pairs, Queries, look_up
 from relatedness.core.measures import ensemble, text_ensemble
 from relatedness.core.measures.bags import on_bags
 from relatedness.core.measures.calibration import MOST_LINKED, PAIRS_OF_EACH_KIND
-from relatedness.core.measures.measure import Measure, Scored, TextPairs, distinct
+from relatedness.core.measures.measure import Measure, TextPairs, distinct
 from relatedness.core.measures.scale import Scale, Signals, sample_pairs, shared_out, total
+from relatedness.core.results import ReadAs, Scored
 from relatedness.core.storage.components import Component, Work
 from relatedness.core.storage.index import Index
 
@@ -83,7 +84,8 @@ def score(index: Index, pairs: Pairs) -> Scored:
     parts["encoder"] = scales.weight[0] * closeness
     scores = np.where(alone, scales.alone.scores(closeness), scales.joint.scores(total(parts)))
     scores = np.where(readable, np.where(same, 1, scores), np.nan)
-    return Scored(scores, terms_a, terms_b, shared_out(scores, parts))
+    read_as = np.where(found.read_as == ReadAs.UNKNOWN, readable * ReadAs.ENCODER, found.read_as)
+    return Scored(scores, terms_a, terms_b, shared_out(scores, parts), read_as)
 
 
 def _lacked(index: Index, queries: Queries, asked: Array) -> Mask:
@@ -169,7 +171,7 @@ def _weigh_texts(index: Index, pairs: TextPairs) -> Signals:
     parameters, (texts, a, b) = HYBRID.parameters(index.manifest), distinct(pairs)
     vectors, sizes = encode_texts(index, texts), np.log1p([len(text) for text in texts])
     closeness = np.where(vectors.scales[a] * vectors.scales[b] > 0, _from_zero(vectors.cosines(a, b)), np.nan)
-    evidence = on_bags(lambda *bags: total(text_ensemble.weigh(*bags)), as_written=True)(index, pairs)
+    evidence = on_bags(lambda *bags: total(text_ensemble.weigh(*bags)), with_unknown=True)(index, pairs)
     shares = (
         parameters.wiki_share_short,
         parameters.wiki_share_short if index.manifest.links_only else parameters.wiki_share_long,
@@ -192,7 +194,7 @@ def _calibrate(work: Work[Parameters]) -> None:
     work.report("Calibrating with the encoder")
     index, parameters = work.index, work.parameters
     terms, a, b = sample_pairs(index, MOST_LINKED, PAIRS_OF_EACH_KIND)
-    queries = index.look_up([]).with_terms(terms.astype(np.int32), index.titles(terms))
+    queries = look_up(index, []).with_terms(terms.astype(np.int32), index.titles(terms))
     evidence = ensemble.weigh(index, Pairs(queries, a, b)).scores
     closeness = _closeness(index, queries, a, terms[a], b, terms[b])
     share = parameters.encoder_share_links_only if index.manifest.links_only else parameters.encoder_share

@@ -29,5 +29,5 @@ MEASURE = Measure(
     summary="How much articles on the same broad topics use the words of both.",
     terms=on_words(compare),
     texts=on_bags(compare),
-    requires=("words",),
+    requires=("words", "phrases"),
 )

@@ -23,7 +23,7 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Scores, kernel
-from relatedness.core.linking.lookup import Pairs
+from relatedness.core.linking.lookup import Pairs, look_up
 from relatedness.core.linking.segmentation import TextTerm, terms_of
 from relatedness.core.measures.measure import Measure, TextPairs, distinct
 from relatedness.core.storage.index import Index
@@ -135,7 +135,7 @@ def _cells(rows: list[TextTerm], columns: list[TextTerm]) -> Array:
 def _relate(words: Measure, index: Index, cells: Array) -> Scores:
     cells, places = np.unique(cells, return_inverse=True)
     terms, sides = np.unique(np.concatenate([cells >> 32, cells & 0xFFFFFFFF]), return_inverse=True)
-    queries = index.look_up([]).with_terms(terms.astype(np.int32), index.titles(terms))
+    queries = look_up(index, []).with_terms(terms.astype(np.int32), index.titles(terms))
     return words.score(index, Pairs(queries, *sides.astype(np.int32).reshape(2, -1))).scores[places]
 
 

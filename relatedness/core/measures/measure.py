@@ -1,27 +1,20 @@
 """What a measure of relatedness is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import Literal
 
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.config import EnsembleParameters
 from relatedness.core.errors import Refusal
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.storage.index import Index
+from relatedness.core.results import Scored
+from relatedness.core.storage.index import Index, per_build
 
-
-@dataclass(frozen=True)
-class Scored:
-    """For each pair: its score or NaN, and the two terms that were compared, or -1 for a plain word."""
-
-    scores: Scores
-    a: Ids
-    b: Ids
-    details: Mapping[str, Array] = field(default_factory=dict)  # further figures, one for each pair
-
+NOT_THE_SAME = 0.994  # the highest score of two different things, which is never shown as 1.00
 
 Scorer = Callable[[Index, Pairs], Scored]
 TermScorer = Callable[[Index, Ids, Ids], Scores | tuple[Scores, Mapping[str, Array]]]
@@ -63,6 +56,13 @@ class Measure:
         return self.texts(index, pairs)
 
 
+@per_build
+def parameters_of(index: Index) -> EnsembleParameters:
+    """Those that the wiki's scale was calibrated with."""
+    stored = index.manifest.components.get("calibration")
+    return EnsembleParameters(**stored.parameters if stored else {})
+
+
 def why_unavailable(index: Index, measure: Measure) -> str | None:
     if reason := index.why_missing(*measure.requires):
         return f"The measure {measure.name} is not available. {reason}"
@@ -99,6 +99,6 @@ def on_first_senses(score_terms: TermScorer) -> Scorer:
             return full
 
         details = {name: for_all_pairs(column, np.nan) for name, column in details.items()}
-        return Scored(for_all_pairs(values, 1.0), a, b, details)
+        return Scored.of_terms(for_all_pairs(values, 1.0), a, b, details)
 
     return score

@@ -10,17 +10,16 @@ from relatedness.core.storage.index import Index
 LINKS_PER_STEP, LINKS_IN_WIDE_STEP = 512, 2_048
 LARGE_WIKI = 500_000  # articles; beyond them the wide step would make `related` slow
 STAYING, ONE_STEP, TWO_STEPS = 0.5, 0.4, 0.1
-SIBLINGS = 0.2  # beside the links of the first step, which weigh 1
 CATEGORIES_OF_TERM, MOST_SIBLINGS = 8, 32
 # Chances above about 1 / LIFT count by their logarithm. A visit to a well-linked article counts for less.
 LIFT, FEW_LINKS = 100_000, 10
 LINKS_SEARCHED = 128
 
 
-def neighbourhoods(index: Index, seeds: Sparse) -> Sparse:
+def neighbourhoods(index: Index, seeds: Sparse, sibling_weight: float) -> Sparse:
     """For each row of seeds, the terms within two links in either direction, weighted by their chance."""
     mixed = index.graph.mixed
-    first = _first_step(index, seeds)
+    first = _first_step(index, seeds, sibling_weight)
     later = first.times_number(ONE_STEP), step(mixed, first, LINKS_PER_STEP).times_number(TWO_STEPS)
     visits = seeds.times_number(STAYING).plus(*later)
     lifts = visits.weights * LIFT / np.sqrt(mixed.lengths(visits.ids) + FEW_LINKS)
@@ -39,11 +38,11 @@ def with_close_neighbourhoods(index: Index, around: Sparse, top: int) -> Ids:
     return by_specificity(sums.where(sums.ids < index.manifest.articles)).top_k(top).ids
 
 
-def _first_step(index: Index, seeds: Sparse) -> Sparse:
+def _first_step(index: Index, seeds: Sparse, sibling_weight: float) -> Sparse:
     """A links-only build has little else to go by, so it looks wider, and into the seeds' categories too."""
     if (members := index.part("members", Sparse)) is None:
         return step(index.graph.mixed, seeds, LINKS_PER_STEP)
     categories = Sparse.of_rows(index.categories.of_term, seeds.ids, CATEGORIES_OF_TERM).combined(seeds)
     siblings = categories.times(members).top_k(MOST_SIBLINGS).normalised(1)
     most = LINKS_IN_WIDE_STEP if index.manifest.articles < LARGE_WIKI else LINKS_PER_STEP
-    return step(index.graph.mixed, seeds, most).plus(siblings.times_number(SIBLINGS))
+    return step(index.graph.mixed, seeds, most).plus(siblings.times_number(sibling_weight))

@@ -10,6 +10,7 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.errors import Refusal
+from relatedness.core.linking.lookup import look_up
 from relatedness.core.measures.measure import Measure, on_first_senses
 from relatedness.core.measures.paths import lengths
 from relatedness.core.storage.index import Index, per_build
@@ -49,7 +50,7 @@ class NoFit(Refusal):
 def line_for(index: Index) -> Line:
     lines = (files("relatedness") / "data" / "ws353.tsv").read_text("utf-8").splitlines()
     words_a, words_b, human = np.array([line.split("\t") for line in lines if line[0] != "#"]).T
-    a, b = index.look_up(words_a.tolist()).titled, index.look_up(words_b.tolist()).titled
+    a, b = look_up(index, words_a.tolist()).titled, look_up(index, words_b.tolist()).titled
     known = (np.minimum(a, b) >= 0) & (np.minimum(a, b) < index.manifest.articles)
     if known.sum() < FEWEST_PAIRS:
         raise NoFit("The ridge fit is made on WS-353, and this wiki knows too few of its pairs.")

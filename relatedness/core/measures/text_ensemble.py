@@ -10,8 +10,10 @@ import numpy as np
 from relatedness.core.arrays.kernels import Ids, Scores, kernel
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, cosines_to
-from relatedness.core.embeddings.vocabulary import as_lemmas, embeddings_of, vocabulary_of
+from relatedness.core.config import EnsembleParameters
+from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.measures.bags import known_words, read_bags
+from relatedness.core.measures.measure import parameters_of
 from relatedness.core.measures.neighbourhoods import neighbourhoods
 from relatedness.core.measures.scale import Signals, TextScale, shared_out, total
 from relatedness.core.storage.index import Index
@@ -20,20 +22,24 @@ SIGNALS = {
     "partners": "Words of each text have the same or a related word in the other.",
     "subjects": "The two texts as wholes are about similar things.",
 }
-MOST_WORDS = 1_000
-SUBJECT, SUBJECT_BY_LINKS = 0.3, 0.5
+WORDS_COMPARED = 1_000
 TERMS_OF_WORD, MOST_SEEDS = 4, 64
 MINOR_WORD = 0.5  # of the mean weight in its text
-SAME_WORDS = 1 - 1e-9  # their cosine is 1, but for rounding
 
 
-def weigh(index: Index, bags: Sparse, a: Ids, b: Ids) -> Signals:
+def weigh(
+    index: Index, bags: Sparse, a: Ids, b: Ids, parameters: EnsembleParameters | None = None
+) -> Signals:
     """The parts add up to at most 1."""
-    bags = bags.top_k(MOST_WORDS).normalised(1)
+    parameters = parameters or parameters_of(index)
+    bags = bags.top_k(WORDS_COMPARED).normalised(1)
     known = known_words(index, bags)
-    by_links = index.manifest.links_only or not len(vocabulary_of(index).rarities)
-    compare, weight = (_by_links, SUBJECT_BY_LINKS) if by_links else (_by_vectors, SUBJECT)
-    partners, subjects = compare(index, bags, known, a, b)
+    by_links = index.manifest.links_only or not len(vocabulary_of(index).idf)
+    if by_links:
+        weight, partners = parameters.links_only_subject_weight, bags.cosines(a, b)
+        subjects = neighbourhoods(index, _seeds(index, bags, known), parameters.sibling_weight).cosines(a, b)
+    else:
+        weight, (partners, subjects) = parameters.subject_weight, _by_vectors(index, bags, known, a, b)
     # Of a text that is mostly unknown words, the few others do not tell the subject.
     understood = known.totals()[a] * known.totals()[b]
     return {"partners": (1 - weight) * partners, "subjects": weight * understood * subjects}
@@ -47,12 +53,11 @@ def _by_vectors(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tu
     return _alignments(bags, vectors, a, b), np.maximum(subjects, 0) ** 2
 
 
-def _by_links(index: Index, bags: Sparse, known: Sparse, a: Ids, b: Ids) -> tuple[Scores, Scores]:
+def _seeds(index: Index, bags: Sparse, known: Sparse) -> Sparse:
     # Even a faint seed shows in a neighbourhood, and "the" would lead every text to the same articles.
     known = known.where(known.weights * bags.lengths()[known.owners()] >= MINOR_WORD)
     terms = vocabulary_of(index).postings.take(known.ids, TERMS_OF_WORD).normalised(1)
-    seeds = terms.combined(known).top_k(MOST_SEEDS).normalised(1)
-    return bags.cosines(a, b), neighbourhoods(index, seeds).cosines(a, b)
+    return terms.combined(known).top_k(MOST_SEEDS).normalised(1)
 
 
 @kernel
@@ -80,10 +85,8 @@ def _alignments(bags: Sparse, vectors: Vectors, a: Ids, b: Ids) -> Scores:
 
 
 def compare(index: Index, bags: Sparse, a: Ids, b: Ids) -> Scores:
-    scores = cast(TextScale, index.part("scale.texts", TextScale)).scores(
-        total(weigh(index, bags, a, b)), pair_lengths(bags, a, b)
-    )
-    return np.where(as_lemmas(index, bags).sum_duplicates().cosines(a, b) > SAME_WORDS, 1, scores)
+    scale = cast(TextScale, index.part("scale.texts", TextScale))
+    return scale.scores(total(weigh(index, bags, a, b)), pair_lengths(bags, a, b))
 
 
 def contributions(index: Index, first: str, second: str, score: float) -> dict[str, float]:

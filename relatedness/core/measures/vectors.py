@@ -7,26 +7,73 @@ They start as an SVD of positive pointwise mutual information (Levy, Goldberg an
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Ids
-from relatedness.core.embeddings.nearest import nearest_articles
+from relatedness.core.arrays.batches import in_tiles
+from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.vectors import Vectors, unit
+from relatedness.core.config import EnsembleParameters
+from relatedness.core.embeddings.articles import articles_of
+from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
+from relatedness.core.evaluation.parsing.headings import TITLE
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.measures.batches import in_batches
-from relatedness.core.measures.measure import Measure, Scored
-from relatedness.core.measures.readings import Readings
+from relatedness.core.linking.readings import Readings, apart, are_same, has_namesakes, read
+from relatedness.core.measures.measure import NOT_THE_SAME, Measure, parameters_of
+from relatedness.core.results import Scored
 from relatedness.core.storage.index import Index
+
+POSTINGS_OF_PHRASE, LINKS_TO_WANTED = 128, 64  # how many are read
+
+
+def expanded(index: Index, readings: Readings, parameters: EnsembleParameters) -> Sparse:
+    """Query expansion: each reading's term, and the articles that use its words most."""
+    words, most = readings.words, parameters.expansion_terms
+    read = np.repeat(np.where(readings.single, most, POSTINGS_OF_PHRASE), words.lengths())
+    postings = vocabulary_of(index).postings.take(words.ids, read)
+    # A mean of roots favours terms that have all the words over those that have much of one.
+    found = postings.weighted(postings.weights**0.25).combined(words).top_k(most)
+    weights = np.where(readings.single, parameters.expansion_of_word, parameters.expansion_of_phrase)
+    named = readings.terms >= 0
+    others = found.weighted(found.weights**4).normalised(1).scaled(weights)
+    return Sparse.of_lengths(named, readings.terms[named]).plus(others).normalised(1)
+
+
+def vectors_of(index: Index, queries: Queries, readings: Readings, parameters: EnsembleParameters) -> Vectors:
+    """A pinned article's vector, or else that of the words, moved towards the articles that they mean."""
+    articles, terms, size = articles_of(index).vectors, readings.terms, index.manifest.articles
+    vectors = articles.take(terms.clip(0, size - 1))
+    by_title = readings.pinned | ((readings.kinds == TITLE) & ~has_namesakes(index, terms))
+    if not len(others := np.flatnonzero(~by_title | (terms < 0) | (terms >= size))):
+        return vectors
+    readings, terms = readings.take(others), terms[others]
+    directions = unit(embeddings_of(index).words.sums(readings.words))
+    # The vector of a single word has its usual sense in it already.
+    usual = readings.single & readings.worded & ((terms < 0) | (terms == queries.first[readings.asked]))
+    if not usual.all():
+        seeds = expanded(index, readings, parameters)
+        wanting = Sparse.of_rows(index.graph.into, terms, LINKS_TO_WANTED * (terms >= size))
+        sources = seeds.where(seeds.ids < size).plus(wanting.normalised(1))
+        weights = np.where(readings.single, parameters.articles_under_word, parameters.articles_under_phrase)
+        directions += (~usual * weights).astype(np.float32)[:, None] * unit(articles.sums(sources))
+    vectors.codes[others], vectors.scales[others] = Vectors.of(directions)
+    return vectors
 
 
 def score(index: Index, pairs: Pairs) -> Scored:
-    def score_batch(readings: Readings, a: Ids, b: Ids) -> Scored:
-        return readings.scored(a, b, np.maximum(1 + readings.vectors.cosines(a, b), 0) / 2, {})
+    readings = read(index, pairs.queries)
+    same = are_same(index, pairs.queries, readings, pairs.a, pairs.b)
+    readings, a, b = apart(readings, pairs.a, pairs.b, same)
 
-    return in_batches(index, pairs, score_batch)
+    def tile(sides: Array, i: Ids, j: Ids) -> Scores:
+        return vectors_of(index, pairs.queries, readings.take(sides), parameters_of(index)).cosines(i, j)
+
+    return readings.scored(a, b, np.where(same, 1, np.clip((1 + in_tiles(tile, a, b)) / 2, 0, NOT_THE_SAME)))
 
 
 def candidates(index: Index, query: Queries, top: int) -> Ids:
     """One more than is wanted, since the query's own article is no answer."""
-    reading = Readings.first(index, query, np.zeros(1, np.int64))
-    return nearest_articles(index, reading.vectors, top + 1)
+    return articles_of(index).nearest(
+        vectors_of(index, query, read(index, query), parameters_of(index)), top + 1
+    )
 
 
 MEASURE = Measure(
@@ -35,6 +82,6 @@ MEASURE = Measure(
     source="wikirel, after Levy, Goldberg and Dagan (2015)",
     summary="How alike the words are that surround each of the two.",
     terms=score,
-    requires=("words",),
+    requires=("words", "articles", "phrases"),
     candidates=candidates,
 )

@@ -20,8 +20,10 @@ from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.arrays.ragged import Ragged, offsets_of, spans
 from relatedness.core.graph.overlaps import count_shared
 from relatedness.core.linking.lookup import Pairs, Queries
+from relatedness.core.linking.senses import Ways
 from relatedness.core.measures import wlvm
-from relatedness.core.measures.measure import Measure, Scored
+from relatedness.core.measures.measure import Measure
+from relatedness.core.results import Scored
 from relatedness.core.storage.index import Index
 
 RAREST_SENSE = 0.01
@@ -63,31 +65,19 @@ def common_senses(queries: Queries) -> tuple[Ragged, Scores]:
 
 def score(index: Index, pairs: Pairs) -> Scored:
     senses, shares = common_senses(pairs.queries)
-    widths = senses.lengths(pairs.b)
-    options = senses.lengths(pairs.a) * widths
-    pair = np.repeat(np.arange(len(pairs)), options)
-    across, down = np.divmod(spans(np.zeros_like(options), options), widths[pair])
-    a, b = senses.starts[pairs.a][pair] + across, senses.starts[pairs.b][pair] + down
-    related = score_terms(index, senses.ids[a], senses.ids[b])
+    ways = Ways.of(offsets_of(senses.lengths()), pairs.a, pairs.b)
+    a, b = senses.ids[ways.a], senses.ids[ways.b]
+    # Two words that each have their own article are never taken for one.
+    joined = (a == b) & (pairs.queries.first[pairs.a] != pairs.queries.first[pairs.b])[ways.pairs]
+    related, highest = np.where(joined, -1, score_terms(index, a, b)), np.zeros(len(pairs))
+    np.maximum.at(highest, ways.pairs, related)
+    common = shares[ways.a] * shares[ways.b] * (related >= NEARLY_AS_RELATED * highest[ways.pairs])
+    best = ways.best(senses.ids, common, related)
 
-    common = shares[a] * shares[b]
-    common[related < NEARLY_AS_RELATED * _highest(related, pair)] = 0
-    related[common < _highest(common, pair)] = -1
-    chosen = np.flatnonzero(related == _highest(related, pair))
-    known, firsts = np.unique(pair[chosen], return_index=True)
-    chosen = chosen[firsts]
-
-    scored = Scored(np.full(len(pairs), np.nan), pairs.queries.first[pairs.a], pairs.queries.first[pairs.b])
-    scored.scores[known] = related[chosen]
-    scored.a[known], scored.b[known] = senses.ids[a[chosen]], senses.ids[b[chosen]]
-    return scored
-
-
-def _highest(values: Scores, groups: Array) -> Scores:
-    """For each value, the highest in its group."""
-    highest = np.zeros(groups.max(initial=0) + 1)
-    np.maximum.at(highest, groups, values)
-    return highest[groups]
+    firsts, seconds = pairs.queries.first[pairs.a], pairs.queries.first[pairs.b]
+    scores, known = np.full(len(pairs), np.nan), ways.pairs[best]
+    scores[known], firsts[known], seconds[known] = related[best], a[best], b[best]
+    return Scored.of_terms(scores, firsts, seconds, {})
 
 
 MEASURE = Measure(

@@ -10,7 +10,7 @@ from relatedness.core.arrays.kernels import Array, Ids, Mask
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.graph.overlaps import shared_ids
-from relatedness.core.linking.lookup import Pairs, pin
+from relatedness.core.linking.lookup import Pairs, look_up, pin
 from relatedness.core.measures import ensemble
 from relatedness.core.reasons.quotes import sentences_with
 from relatedness.core.reasons.subjects import Subject, lemmas_of, text_of
@@ -57,12 +57,12 @@ def shared_words(a: Subject, b: Subject) -> list[str]:
     index = a.index
     if index.why_missing("text", "words"):
         return []
-    rarities = vocabulary_of(index).rarities
+    idf = vocabulary_of(index).idf
     (first, written), (second, _) = _context(a), _context(b)
     own = {lemma for side in (a, b) for phrase in side.phrases for lemma in phrase.lemmas.tolist()}
     least = -math.log(max(COMMONEST_WORD, 5 / index.manifest.articles))
-    shared = [word for word in first.keys() & second.keys() - own if word >= 0 and rarities[word] >= least]
-    shared.sort(key=lambda word: (-rarities[word] * math.sqrt(first[word] * second[word]), word))
+    shared = [word for word in first.keys() & second.keys() - own if word >= 0 and idf[word] >= least]
+    shared.sort(key=lambda word: (-idf[word] * math.sqrt(first[word] * second[word]), word))
     words = [written[word] for word in shared if not is_date(written[word].title())][:WORDS_WEIGHED]
     return [words[at] for at in _close_to_both(a, b, words)]
 
@@ -107,6 +107,6 @@ def _close_to_both(a: Subject, b: Subject, texts: list[str]) -> list[int]:
         return []
     sides = [pin(side.title) if side.title else side.name for side in (a, b)]
     others = np.tile(np.arange(2, len(texts) + 2, dtype=np.int32), 2)
-    pairs = Pairs(a.index.look_up([*sides, *texts]), np.arange(2, dtype=np.int32).repeat(len(texts)), others)
+    pairs = Pairs(look_up(a.index, [*sides, *texts]), np.arange(2, dtype=np.int32).repeat(len(texts)), others)
     scores = ensemble.score(a.index, pairs).scores.reshape(2, -1).min(axis=0)
     return [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] >= LEAST_RELATEDNESS]

@@ -10,6 +10,7 @@ import numpy as np
 from relatedness.core.arrays.kernels import Array, Ids, Mask
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.vocabulary import vocabulary_of
+from relatedness.core.linking.lookup import look_up
 from relatedness.core.storage.index import Index
 from relatedness.core.text.tokens import tokens
 
@@ -82,7 +83,7 @@ class Subject:
         """What was typed, the article's title, and a last name that stands for it, as Einstein does."""
         title = QUALIFIER.sub("", self.title or "")
         last = title.rpartition(" ")[2]
-        is_short_name = last != title and last.istitle() and self.index.look_up([last]).first[0] == self.term
+        is_short_name = last != title and last.istitle() and look_up(self.index, [last]).first[0] == self.term
         texts = {text.lower(): text for text in (self.typed, title, last if is_short_name else "") if text}
         return [Phrase(self.index, text) for text in texts.values()]
 
@@ -98,7 +99,7 @@ class Subject:
     @cached_property
     def namesakes(self) -> list[int]:
         """The other terms that its title may mean."""
-        senses = self.index.look_up([QUALIFIER.sub("", self.title or "")]).senses.at(0)
+        senses = look_up(self.index, [QUALIFIER.sub("", self.title or "")]).senses.at(0)
         return [term for term in senses[:NAMESAKES].tolist() if term != self.term]
 
     def is_meant_in(self, articles: Array) -> Mask:
@@ -119,7 +120,7 @@ class Subject:
         vocabulary = vocabulary_of(self.index)
         if not self.phrases or not len(words := self.phrases[0].lemmas) or words.min() < 0:
             return {}
-        row = vocabulary.postings.take(words[[vocabulary.rarities[words].argmax()]])
+        row = vocabulary.postings.take(words[[vocabulary.idf[words].argmax()]])
         return dict(zip(row.ids.tolist(), row.weights.tolist(), strict=True))
 
 

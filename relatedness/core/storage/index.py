@@ -1,6 +1,6 @@
 """One build of a wiki, mapped into memory."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,6 @@ from relatedness.core.graph.lexicon import Lexicon
 from relatedness.core.graph.pages import PageFacts
 from relatedness.core.graph.prefixes import Prefixes
 from relatedness.core.graph.record import Categories, Names, Record
-from relatedness.core.linking.lookup import Queries, look_up
 from relatedness.core.storage import checksums
 from relatedness.core.storage.checksums import Damaged
 from relatedness.core.storage.manifest import Manifest
@@ -133,11 +132,6 @@ class Index:
 
     def wikidata(self, term: int) -> str | None:
         return self.pages.wikidata(term) if self.pages else None
-
-    def look_up(self, texts: Sequence[str], lemmas: bool = True) -> Queries:
-        return look_up(
-            self.lexicon, self.names, self.prefixes, self.manifest.language if lemmas else None, texts
-        )
 
 
 def per_build(work: Callable[[Index], Outcome]) -> Callable[[Index], Outcome]:

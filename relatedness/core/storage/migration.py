@@ -9,18 +9,23 @@ from pathlib import Path
 from typing import Any
 
 from relatedness.core.arrays import store
+from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.learning import WORDS
-from relatedness.core.embeddings.nearest import BinaryCodes
-from relatedness.core.embeddings.vocabulary import Embeddings
 from relatedness.core.graph.building import RECORD
 from relatedness.core.ingest import pipeline
 from relatedness.core.storage.components import Component, recorded
 from relatedness.core.storage.files import share
 from relatedness.core.storage.manifest import FORMAT, Manifest
 
-CARRIED_OVER = (
-    (RECORD, {"record"}),
-    (WORDS, {"vocabulary", "inflections", "passages", "meanings"}),
+# For each component that only the dump can give, the old and the new start of its arrays' names.
+CARRIED_OVER: tuple[tuple[Component, dict[str, str]], ...] = (
+    (RECORD, {"record": "record"}),
+    (
+        WORDS,
+        {f"vocabulary.{part}": f"vocabulary.{part}" for part in ("spellings", "affixes", "postings")}
+        | {f"meanings.{part}": f"embeddings.{part}" for part in ("words", "descriptions", "latent")}
+        | {"vocabulary.rarities": "vocabulary.idf"},
+    ),
 )
 LOST = "lost"  # in place of the checksum of an array that was missing or cut
 
@@ -31,32 +36,31 @@ def from_format_1(folder: Path, fields: dict[str, Any]) -> Manifest:
     manifest = dataclasses.replace(Manifest(**fields), format=FORMAT)
     for component, parts in CARRIED_OVER:
         if component.suits(manifest, component.defaults):
-            own = [array for array in arrays if array.partition(".")[0] in parts]
+            own = {
+                array: array.replace(old, new)
+                for array in arrays
+                for old, new in parts.items()
+                if array.startswith(old)
+            }
             manifest = _adopt(component, own, folder, manifest)
     return pipeline.complete(folder, manifest, pipeline.nothing_more(manifest))
 
 
-def _adopt(component: Component, arrays: list[str], folder: Path, manifest: Manifest) -> Manifest:
+def _adopt(component: Component, arrays: dict[str, str], folder: Path, manifest: Manifest) -> Manifest:
     own = folder / component.name
     shutil.rmtree(own, ignore_errors=True)
     own.mkdir(parents=True)
     lost = {}
-    for array in arrays:
+    for array, name in arrays.items():
         try:
             store.map_array(folder, array)
         except (FileNotFoundError, ValueError):
-            lost[f"{array}.npy"] = LOST
+            lost[f"{name}.npy"] = LOST
         else:
-            share(folder / f"{array}.npy", own / f"{array}.npy")
-    if component is WORDS and not lost:
-        _complete_words(own)
+            share(folder / f"{array}.npy", own / f"{name}.npy")
+    if component is WORDS:
+        store.save(own, "vocabulary.written", Strings.of([]))  # Format 1 kept only the words' hashes.
     manifest = recorded(component, folder, manifest)
     stored = manifest.components[component.name]
     stored = dataclasses.replace(stored, files=stored.files | lost)
     return dataclasses.replace(manifest, components=manifest.components | {component.name: stored})
-
-
-def _complete_words(folder: Path) -> None:
-    """Version 1.0 stored no signs."""
-    embeddings = store.load(folder, "meanings", Embeddings)
-    store.save(folder, "signs", BinaryCodes.of(embeddings.articles))

@@ -14,6 +14,7 @@ DROPPED, SPACE, UNREADABLE = 0, 0x20, 0xFFFD
 LAST_CASED = 0x1E943
 SPACES = "_\t\n\r\xa0\u1680\u180e\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
+PUNCTUATION = {"‘’‚‛′ʻʼ`´": "'", "“”„‟″«»": '"', "-‐‑‒–—―−": " "}
 DOTTED_CAPITAL_I = {"az", "kaa", "kk", "tr"}
 HAVE_TWO_SCRIPTS = {"gan", "sh", "sr", "wuu", "zh"}
 SERBIAN = "абвгдђежзијклљмнњопрстћуфхцчџш", "a b v g d đ e ž z i j k l lj m n nj o p r s t ć u f h c č dž š"
@@ -65,6 +66,9 @@ def alphabet(language: str = "en", capitalises: bool = True) -> Alphabet:
             unaccented[code] = ord(unicodedata.normalize("NFD", character)[0])
     unaccented[0x300:0x370] = DROPPED
     unaccented[[ord(stroked) for stroked in "øłđħı"]] = [ord(letter) for letter in "oldhi"]
+    for shapes, usual in PUNCTUATION.items():
+        unaccented[[ord(shape) for shape in shapes]] = ord(usual)
+    unaccented[0xFF01:0xFF5F] = unaccented[0x21:0x7F]  # full-width forms
     if capitalises and language in DOTTED_CAPITAL_I:
         initial[ord("i")] = ord("İ")
     if language in HAVE_TWO_SCRIPTS:

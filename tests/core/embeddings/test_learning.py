@@ -4,10 +4,13 @@ import pytest
 from relatedness.core.arrays.ragged import Ragged
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.embeddings import corpus, lemmas, names, ppmi
+from relatedness.core.embeddings import names, ppmi
 from relatedness.core.embeddings.affixes import find_affixes
+from relatedness.core.embeddings.articles import articles_of
+from relatedness.core.embeddings.corpus import Corpus
 from relatedness.core.embeddings.svd import randomised_svd
-from relatedness.core.embeddings.vocabulary import as_lemmas, embeddings_of, find_words, vocabulary_of
+from relatedness.core.embeddings.vocabulary import Spellings, embeddings_of, find_words, vocabulary_of
+from relatedness.core.linking.lookup import look_up
 from relatedness.core.text.tokens import NAMED, OPENS, PLAIN
 from tests.wikis import TINY, write_dump
 
@@ -15,7 +18,7 @@ PAIRS = [("cat", "dog"), ("jaguar", "car"), ("wild", "stripes"), ("jungle", "whi
 
 
 def words(wiki, *forms):
-    return as_lemmas(wiki.index, find_words(wiki.index, [forms])).ids.tolist()
+    return find_words(wiki.index, [forms]).ids.tolist()
 
 
 def test_inflections_and_cases_have_one_lemma(tiny):
@@ -28,11 +31,12 @@ def test_inflections_and_cases_have_one_lemma(tiny):
 def armoury(build_wiki):
     pages = {f"Body {n}": "An arm has an elbow, a wrist and muscle." for n in range(20)}
     pages |= {f"War {n}": "Soldiers carry arms, such as a rifle or cannon." for n in range(20)}
+    pages["Arms"] = "Weapons."
     return build_wiki(TINY | pages, links_only=False)
 
 
 @pytest.mark.parametrize("measure", ["ensemble", "vectors"])
-def test_an_inflection_means_what_it_is_used_for(armoury, measure):
+def test_an_inflection_with_an_article_of_its_own_means_what_it_is_used_for(armoury, measure):
     (rifle, elbow), (_, arm_and_elbow) = armoury.score(
         [(word, other) for word in ("ARMS", "arm") for other in ("rifle", "elbow")], measure
     ).reshape(2, 2)
@@ -41,13 +45,7 @@ def test_an_inflection_means_what_it_is_used_for(armoury, measure):
 
 def test_an_inflection_keeps_its_meaning_in_a_text(armoury):
     assert armoury.compare_texts("arms", "a wrist") < armoury.compare_texts("arm", "a wrist")
-    assert armoury.compare_texts("soldiers' arms, arms", "arm, soldier, arms") == 1
-
-
-@pytest.mark.parametrize("measure", ["esa", "lsa"])
-def test_the_published_measures_see_only_lemmas(armoury, measure):
-    assert len(set(armoury.score([("arms", "elbow"), ("arm", "elbow")], measure))) == 1
-    assert len(set(armoury.score_texts([("arms", "elbow"), ("arm", "elbow")], measure))) == 1
+    assert armoury.compare_texts("soldiers' rifles", "rifle, soldier") == 1
 
 
 def test_accents_may_be_left_out(tiny):
@@ -69,7 +67,7 @@ def test_a_links_only_wiki_knows_the_words_of_its_names(build_wiki):
 
 
 def test_a_description_favours_rare_and_early_words(tiny):
-    hermit = tiny.index.look_up(["Hermit"]).first
+    hermit = look_up(tiny.index, ["Hermit"]).first
     assert embeddings_of(tiny.index).descriptions.take(hermit).ids[:2].tolist() == words(
         tiny, "hermit", "alone"
     )
@@ -78,7 +76,7 @@ def test_a_description_favours_rare_and_early_words(tiny):
 def test_a_description_has_the_words_of_its_categories_and_more_of_a_small_one(build_wiki):
     pages = {f"Person {n}": "Poets or writers. [[Category:Writers]]" for n in range(20)}
     wiki = build_wiki(pages | {"Ada": "[[Category:Writers]] [[Category:Poets]]"}, links_only=False)
-    ada = embeddings_of(wiki.index).descriptions.take(wiki.index.look_up(["Ada"]).first)
+    ada = embeddings_of(wiki.index).descriptions.take(look_up(wiki.index, ["Ada"]).first)
     assert ada.ids.tolist() == words(wiki, "poet", "writer")
 
 
@@ -98,15 +96,14 @@ def test_a_dump_in_parts_gives_the_same_scores(tiny, ingested, tmp_path):
         assert np.array_equal(again.score(PAIRS, measure), tiny.score(PAIRS, measure))
 
 
-def test_a_wiki_beyond_the_caps_still_gives_every_article_a_vector(build_wiki, monkeypatch):
-    monkeypatch.setattr(corpus, "MOST_TOKENS", 120)
-    monkeypatch.setattr(corpus, "SHORTEST_OPENING", 12)
-    monkeypatch.setattr(lemmas, "MOST_WORDS", 30)
-    wiki = build_wiki(TINY, links_only=False)
+def test_a_wiki_beyond_the_caps_still_gives_every_article_a_vector(build_wiki):
+    caps = {"max_tokens": 120, "min_opening": 12, "max_lemmas": 30}
+    wiki = build_wiki(TINY, links_only=False, choices={"words": caps})
+    assert wiki.manifest.components["words"].parameters.items() >= caps.items()
     vocabulary = vocabulary_of(wiki.index)
     assert vocabulary.spellings.words.max() == 29
     assert vocabulary.postings.ids.max() == 9
-    assert embeddings_of(wiki.index).articles.scales.all()
+    assert articles_of(wiki.index).vectors.scales.all()
 
 
 @pytest.mark.parametrize("links_only", [True, False])
@@ -120,6 +117,7 @@ def test_a_wiki_with_next_to_nothing_builds(build_wiki, pages, links_only):
 def test_neighbours_are_counted_as_in_plain_python():
     random = np.random.default_rng(0)
     text, offsets = random.integers(12, size=300, dtype=np.int32), np.array([0, 1, 1, 120, 300])
+    width, gap, name, named_neighbour = window = np.float32([15, 2, 0.2, 0.5])
     shares, common = random.choice(np.float32([0.25, 0.5, 1]), 12), 9
     stands, expected = random.choice(np.uint8([PLAIN, OPENS, NAMED]), 300), np.zeros((12, 12))
     for article in np.split(np.arange(300), offsets[1:-1]):
@@ -127,25 +125,27 @@ def test_neighbours_are_counted_as_in_plain_python():
             for side in (article[article < place][::-1], article[article > place]):
                 distance = 1
                 for at in side:
-                    if distance > ppmi.WINDOW:
+                    if distance > width:
                         break
-                    distance += ppmi.NEW_SENTENCE * (stands[at + (at < place)] == OPENS)
-                    weight = ppmi.NAMED_WORD ** (stands[place] == NAMED)
-                    weight *= ppmi.NAMED_NEIGHBOUR ** (stands[at] == NAMED)
+                    distance += gap * (stands[at + (at < place)] == OPENS)
+                    weight = name ** (stands[place] == NAMED)
+                    weight *= named_neighbour ** (stands[at] == NAMED)
                     expected[text[place], text[at]] += weight * shares[text[at]] / distance
                     distance += shares[text[at]]
-    places = Ragged.packed(*ppmi._occurrences(text, np.zeros(300, np.uint16), 12, np.bincount(text), 1000))
-    found = Sparse(*ppmi._neighbours(text, stands, offsets, places, shares, np.arange(12), common))
+    places = Ragged.packed(*ppmi._occurrences(text, np.bincount(text), 1000))
+    corpus = Corpus(
+        4, offsets, text, stands, np.bincount(text), Strings.of([]), Spellings.of(np.uint64([]), text)
+    )
+    found = Sparse(*ppmi._neighbours(corpus, places, shares, np.arange(12), common, window))
     assert np.allclose(found.times_dense(np.eye(common, dtype=np.float32)), expected[:, :common], rtol=1e-5)
 
 
-def test_a_frequent_word_is_sampled_at_even_steps_and_an_inflection_also_counts_as_its_lemma():
-    text, inflected = np.int32([0, 0, 1, 0, 0, 0, 0]), np.uint16([1, 0, 0, 0, 1, 0, 0])
-    offsets, places = ppmi._occurrences(text, inflected, 2, np.array([6, 1, 2]), 3)
-    assert (offsets.tolist(), places.tolist()) == ([0, 3, 4, 6], [1, 4, 6, 2, 0, 4])
+def test_a_frequent_word_is_sampled_at_even_steps():
+    offsets, places = ppmi._occurrences(np.int32([0, 0, 1, 0, 0, 0, 0]), np.array([6, 1]), 3)
+    assert (offsets.tolist(), places.tolist()) == ([0, 3, 4], [1, 4, 6, 2])
 
 
-def test_randomised_svd_are_those_of_an_exact_svd():
+def test_the_randomised_svd_equals_an_exact_one():
     random = np.random.default_rng(0)
     full = random.random((80, 5)) @ random.random((5, 60))
     matrix = Sparse.of_lengths(np.full(80, 60), np.tile(np.arange(60), 80), full.ravel())
@@ -158,12 +158,13 @@ def test_randomised_svd_are_those_of_an_exact_svd():
 
 def test_affixes_are_found_in_any_language():
     stems = [f"{letter}alm" for letter in "bcdfghjklm"]
-    affixes = find_affixes(Strings.of([form for s in stems for form in (s, f"{s}heit", f"un{s}", f"{s}e")]))
+    affixes = find_affixes(
+        Strings.of([form for s in stems for form in (s, f"{s}heit", f"un{s}", f"{s}e")]), 100
+    )
     assert affixes.bases(["unschön", "schönheit", "schöne"]) == [["schön"], ["schön", "schöne"], []]
 
 
 def test_names_beyond_the_caps_are_found_as_written(build_wiki, monkeypatch):
-    monkeypatch.setattr(names, "MOST_LEMMAS", 1)
-    monkeypatch.setattr(lemmas, "MOST_WORDS", 2)
+    monkeypatch.setattr(names, "FORMS_LOOKED_UP", 1)
     wiki = build_wiki(dict.fromkeys(["Mice", "Mice (film)", "Blind mice", "Geese", "Geese (band)"], "Text."))
-    assert words(wiki, "mouse", "mice", "geese", "goose", "film") == [0, 0, 1, -1, -1]
+    assert words(wiki, "mouse", "mice", "geese", "goose") == [0, 0, 1, -1]

@@ -1,5 +1,7 @@
 import pytest
 
+from relatedness.core.linking.lookup import look_up
+
 
 @pytest.fixture(scope="module")
 def wiki(build_wiki):
@@ -31,7 +33,7 @@ def titles(terms):
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        ("mercury", ["Mercury (planet)", "Mercury (element)", "Freddie Mercury", "Sky"]),
+        ("mercury", ["Mercury (planet)", "Mercury (element)", "Freddie Mercury"]),
         ("red Dwarf", ["Red Dwarf", "Red dwarf"]),
         (" red_dwarf ", ["Red dwarf", "Red Dwarf"]),
         ("QUICKSILVER", ["Mercury (element)"]),
@@ -83,9 +85,61 @@ def test_a_typo_gets_suggestions(wiki, typed, meant):
     assert titles(wiki.suggest(typed))[0] == meant
 
 
-def test_capitals_find_a_title_without_its_accents(build_wiki):
+def test_a_title_is_found_without_its_accents_unless_another_has_none(build_wiki):
     titles = ["Αθήνα", "Αθήνα (πόλη)", "Ηνωμένο Βασίλειο", "Ηνωμένο Βασίλειο Α", "Rosé", "Rose"]
     index = build_wiki(dict.fromkeys(titles, "Text."), language="el").index
-    found = index.look_up(["ΑΘΗΝΑ", "ΗΝΩΜΕΝΟ ΒΑΣΙΛΕΙΟ", "ROSE", "ROSÉ", "αθηνα", "ΑΘΗΝ"]).first
-    assert index.titles(found[:4]) == ["Αθήνα", "Ηνωμένο Βασίλειο", "Rose", "Rosé"]
-    assert found[4:].tolist() == [-1, -1]
+    found = look_up(index, ["ΑΘΗΝΑ", "ΗΝΩΜΕΝΟ ΒΑΣΙΛΕΙΟ", "ROSE", "ROSÉ", "αθηνα", "ΑΘΗΝ"]).first
+    assert index.titles(found[:5]) == ["Αθήνα", "Ηνωμένο Βασίλειο", "Rose", "Rosé", "Αθήνα"]
+    assert found[5] == -1
+
+
+@pytest.fixture(scope="module")
+def punctuated(build_wiki):
+    titles = [
+        "Monty Python’s Life of Brian",
+        "Champs-Élysées",
+        "Ice cream",
+        "Albert Einstein",
+        "Washington, D.C.",
+    ]
+    wanting = dict.fromkeys(["Rue", "Avenue"], "[[Champs-Elysees]] [[Elephant]] [[Element]]")
+    return build_wiki(
+        dict.fromkeys([*titles, "Rock 'n' roll", "5", "Elephant", "Element"], "[[Element]]") | wanting
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "title"),
+    [
+        ("Monty Python's Life of Brian", "Monty Python’s Life of Brian"),
+        ("rock ’n’ roll", "Rock 'n' roll"),
+        ("Champs-Elysees", "Champs-Élysées"),
+        ("champs elysees", "Champs-Élysées"),
+        ("[[Champs-Elysees]]", "Champs-Elysees"),
+        ("[[Champs–Elysées]]", "Champs-Élysées"),
+        ("ice-cream", "Ice cream"),
+        ("“Washington, D.C.”", "Washington, D.C."),
+        ("https://en.wikipedia.org/wiki/Washington,_D.C.", "Washington, D.C."),
+        ("-5", None),
+        *(
+            (typed, "Albert Einstein")
+            for typed in (
+                '"Albert Einstein"',
+                "«Albert Einstein».",
+                "Albert Einstein.",
+                "Albert%20Einstein",
+                "Ａｌｂｅｒｔ　Ｅｉｎｓｔｅｉｎ",
+                "[[Albert Einstein]].",
+                "en.wikipedia.org/wiki/Albert_Einstein",
+                "http://dbpedia.org/resource/Albert_Einstein",
+                "<https://de.dbpedia.org/page/Albert_Einstein>",
+            )
+        ),
+    ],
+)
+def test_punctuation_never_stands_between_a_text_and_its_title(punctuated, typed, title):
+    assert titles(punctuated.senses(typed))[:1] == ([title] if title else [])
+
+
+def test_of_equally_near_suggestions_the_one_with_the_most_letters_in_common_is_first(punctuated):
+    assert titles(punctuated.suggest("elefant")) == ["Elephant", "Element"]

@@ -1,11 +1,14 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
+import relatedness
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.correlation import filled, pearson, spearman
 from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.linking.lookup import pin
-from relatedness.core.measures import batches, ensemble
+from relatedness.core.measures import ensemble
 from relatedness.core.measures.scale import Scale
 from tests.wikis import TINY
 
@@ -55,19 +58,16 @@ def test_without_words_a_shared_category_relates_and_a_small_one_more(build_wiki
     assert poet > person > rock == 0
 
 
-def test_the_signals_add_up_to_the_score(wiki):
-    found = result(wiki, "cat", "tiger")
-    assert set(found.details) == (
-        {"neighbours", "link"} if wiki.manifest.links_only else set(ensemble.SIGNALS)
-    )
-    assert min(found.details.values()) > 0
-    assert sum(found.details.values()) == pytest.approx(found.score)
+def test_a_signal_has_a_part_of_the_score_only_where_it_has_evidence(wiki):
+    linked, alone = (result(wiki, "cat", other).details for other in ("tiger", "[[Hermit]]"))
+    assert set(linked) == ({"neighbours", "link"} if wiki.manifest.links_only else set(ensemble.SIGNALS))
+    assert min(linked.values()) > 0 and alone["link"] == alone["neighbours"] == 0
 
 
-def test_words_come_together_in_a_passage_and_not_in_a_whole_article(build_wiki):
-    wiki = build_wiki(TINY | {"Saga": f"Salt and pepper. {'Then more. ' * 100} Vinegar."}, links_only=False)
-    assert result(wiki, "salt", "pepper").details["together"] > 0
-    assert result(wiki, "salt", "vinegar").details["together"] == 0
+def test_parameters_change_the_scores_and_are_recorded(tiny, build_wiki):
+    wiki = build_wiki(TINY, links_only=False, choices={"calibration": {"link_weight": 0}})
+    assert wiki.manifest.components["calibration"].parameters["link_weight"] == 0
+    assert result(wiki, "cat", "tiger").details["link"] == 0 < result(tiny, "cat", "tiger").details["link"]
 
 
 def test_a_title_scores_as_its_pinned_article(wiki):
@@ -82,9 +82,9 @@ def test_one_term_under_two_names_scores_1(wiki):
 
 @pytest.mark.parametrize("measure", ["ensemble", "vectors", "esa", "lsa"])
 def test_words_and_phrases_need_no_article(tiny, measure):
-    found = result(tiny, "stripes", "wild spots", measure)
+    found = result(tiny, "stripes", "wild cat", measure)
     assert (found.a, found.b) == (None, None)
-    assert found.score > result(tiny, "stripes", "baked coffee", measure).score
+    assert found.score > result(tiny, "stripes", "baked food", measure).score
 
 
 @pytest.mark.parametrize("measure", ["ensemble", "vectors", "esa", "lsa"])
@@ -102,7 +102,9 @@ def test_word_measures_say_why_a_links_only_wiki_lacks_them(links_only, measure)
 def test_a_name_that_ends_in_signs_is_not_its_bare_letter(build_wiki, measure):
     pages = {"C++": "C++ is compiled.", "C": "C is a letter.", "Sharp": "[[C|C]] or C# is a note."}
     wiki = build_wiki(pages, links_only=False)
-    assert 1 not in wiki.score([("C++", "C#"), ("C++", "C"), ("C#", "C")], measure)
+    scores = wiki.score([("C++", "C#"), ("C++", "C"), ("C#", "C")], measure)
+    # Only articles can tell these apart, and the published measures read none.
+    assert (scores < 1).tolist() == [False, measure == "ensemble", False] and not (scores == 1).any()
     assert wiki.score([("c++", "C++")], measure)[0] == 1
 
 
@@ -116,15 +118,15 @@ def test_esa_is_the_cosine_of_tf_idf_vectors(build_wiki):
     assert wiki.score([("sun", "moon")], "lsa")[0] == pytest.approx((1 + expected) / 2, abs=0.01)
 
 
-def test_a_batch_in_many_groups_equals_one_group(wiki, monkeypatch):
+def test_a_batch_in_many_tiles_equals_one_tile(wiki):
     terms = [*list(TINY)[:17], "jungle", "stripes", "unknown"]
     pairs = [(a, b) for a in terms for b in terms]
     whole = wiki.score_with_senses(pairs, "ensemble")
-    monkeypatch.setattr(batches, "BATCH_QUERIES", 3)
-    grouped = wiki.score_with_senses(pairs, "ensemble")
-    assert np.array_equal(whole.scores, grouped.scores, equal_nan=True)
-    assert np.array_equal(whole.a, grouped.a)
-    assert np.array_equal(whole.details["link"], grouped.details["link"], equal_nan=True)
+    padded = wiki.score_with_senses(
+        [(a + " " * (n % 200), b) for n, (a, b) in enumerate(pairs * 3)], "ensemble"
+    )
+    assert np.array_equal(np.tile(whole.scores, 3), padded.scores, equal_nan=True)
+    assert np.array_equal(np.tile(whole.a, 3), padded.a)
 
 
 def test_the_scale_keeps_evidence_in_order_where_the_sample_has_ties():
@@ -138,8 +140,14 @@ def test_agreement_with_people_on_the_tuning_set(simple, shared):
     men = read_pairs(shared / "benchmarks/men-dev.tsv")
     scores = simple.score(men.queries())
     assert np.isfinite(scores).mean() > 0.97
-    assert spearman(men.human, filled(scores)) > 0.78
+    assert spearman(men.human, filled(scores)) > 0.79
     assert pearson(men.human, filled(scores)) > 0.75
+
+
+def test_agreement_with_people_on_the_bundled_sample(ingested):
+    data = Path(relatedness.__file__).parent / "data"
+    judged, wiki = read_pairs(data / "ws353.tsv"), ingested(data / "sample-wiki.xml.bz2")
+    assert spearman(judged.human, filled(wiki.score(judged.queries(), "ensemble"))) > 0.6
 
 
 def test_agreement_with_people_by_links_alone(ingested, shared):

@@ -47,7 +47,7 @@ def test_a_shared_stop_word_makes_no_subject(tiny, build_wiki):
 
 
 def test_a_text_that_loses_its_known_words_to_the_cap_scores_alike_in_any_batch(tiny, monkeypatch):
-    monkeypatch.setattr(signals, "MOST_WORDS", 2)
+    monkeypatch.setattr(signals, "WORDS_COMPARED", 2)
     pair = "Zorblat Quimby cat", "Zorblat Xylotrek dog"
     assert tiny.score_texts([pair])[0] == tiny.score_texts([pair, ("cat", "dog")])[0]
 

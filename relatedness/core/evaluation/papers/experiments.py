@@ -14,7 +14,7 @@ from relatedness.core.evaluation.correlation import FEWEST_PAIRS, filled, pearso
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.results import Scoring
 from relatedness.core.graph.shortest_paths import NO_PATH, distances
-from relatedness.core.linking.lookup import Pairs, pin, pinned_title
+from relatedness.core.linking.lookup import Pairs, look_up, pin, pinned_title
 from relatedness.core.measures import measure_named, ridge
 from relatedness.core.measures.paths import lengths
 from relatedness.core.storage.index import Index
@@ -65,7 +65,7 @@ def with_articles(index: Index, judgements: Judgements) -> tuple[Mask, Ids, Ids]
     """The pairs whose two words are titles or redirects of articles, and those articles."""
     items, sides = judgements.numbered()
     queries = [judgements.query(item) for item in items]
-    a, b = index.look_up([query if pinned_title(query) else pin(query) for query in queries]).first[sides]
+    a, b = look_up(index, [query if pinned_title(query) else pin(query) for query in queries]).first[sides]
     kept = (np.minimum(a, b) >= 0) & (np.maximum(a, b) < index.manifest.articles)
     return kept, a[kept], b[kept]
 
@@ -133,7 +133,7 @@ def run_trials(features: Array, human: Scores, seed: int = 0, report: Report = s
 def _seconds(index: Index, judgements: Judgements, report: Report) -> dict[str, float]:
     """The best of a few times. Looking the words up is the same work for every measure, and is left out."""
     items, sides = judgements.numbered()
-    pairs = Pairs(index.look_up([judgements.query(item) for item in items]), *sides)
+    pairs = Pairs(look_up(index, [judgements.query(item) for item in items]), *sides)
     repeats, seconds = min(5, TIMED_PAIRS // len(pairs) + 1), {}
     for name in BASELINES:
         report(f"Timing {name}")

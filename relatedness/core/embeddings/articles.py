@@ -1,0 +1,105 @@
+"""The component "articles": a vector for each article, from its title, description and neighbours."""
+
+from typing import NamedTuple, cast
+
+import numpy as np
+
+from relatedness.core.arrays.batches import in_blocks
+from relatedness.core.arrays.kernels import Array, Ids
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.vectors import Vectors, unit
+from relatedness.core.config import ArticleParameters
+from relatedness.core.embeddings.documents import words_in
+from relatedness.core.embeddings.nearest import BinaryCodes, nearest
+from relatedness.core.embeddings.svd import vectors_in_blocks
+from relatedness.core.embeddings.vocabulary import WITHOUT_WORDS, embeddings_of, vocabulary_of
+from relatedness.core.graph.lexicon import namesakes
+from relatedness.core.storage.components import Component, Work
+from relatedness.core.storage.index import Index
+
+CENTRED_ON = 10_000  # the commonest words, or the most linked articles
+
+
+class ArticleVectors(NamedTuple):
+    vectors: Vectors
+    codes: BinaryCodes
+
+    def nearest(self, others: Vectors, top: int) -> Ids:
+        return nearest(self.vectors, self.codes, others, top)
+
+
+def articles_of(index: Index) -> ArticleVectors:
+    """Only for a wiki with words."""
+    return cast(ArticleVectors, index.part("articles", ArticleVectors))
+
+
+def own_descriptions(index: Index, articles: Array) -> Sparse:
+    """Without the words of their namesakes' titles.
+
+    The vector of a shared name stands for all who bear it, and an article may open by pointing to the others.
+    """
+    others = namesakes(index.lexicon, index.names, articles)
+    words, _ = words_in(index, vocabulary_of(index), index.names.texts.take(index.names.offsets[others.ids]))
+    return embeddings_of(index).descriptions.take(articles).without(words.combined(others))
+
+
+def text_vectors(
+    index: Index, words: Vectors, descriptions: Sparse, terms: Array, parameters: ArticleParameters
+) -> Vectors:
+    """What some terms' own text and their neighbours' say. A wanted term has only the neighbours."""
+    common = np.arange(min(descriptions.size, CENTRED_ON))
+    centre = centre_of(words.sums(descriptions.take(common)))
+    own = vectors_in_blocks(
+        lambda rows: centred(words.sums(descriptions.take(rows)), centre), descriptions.size
+    )
+
+    def around(terms: Array) -> Array:
+        return own.sums(Sparse.of_rows(index.graph.mixed, terms, parameters.max_neighbours))
+
+    def text(rows: Array) -> Array:
+        directions = parameters.neighbour_weight * centred(around(terms[rows]), usual_neighbours)
+        written = terms[rows] < descriptions.size
+        directions[written] += own.directions(terms[rows][written])
+        return directions
+
+    usual_neighbours = centre_of(around(common))
+    return vectors_in_blocks(text, len(terms))
+
+
+def centre_of(directions: Array) -> Array:
+    """What the common ones share. Shrunk, so that a wiki of one article keeps something."""
+    common = unit(directions[:CENTRED_ON])
+    return common.sum(axis=0) / np.float32(len(common) + 10)
+
+
+def centred(directions: Array, centre: Array) -> Array:
+    return unit(unit(directions) - directions.any(axis=1, keepdims=True) * centre)
+
+
+def _build(work: Work[ArticleParameters]) -> None:
+    index, parameters, size = work.index, work.parameters, work.index.manifest.articles
+    work.report("Learning article vectors")
+    words, vocabulary = embeddings_of(index).words, vocabulary_of(index)
+    descriptions = Sparse.stacked(list(in_blocks(lambda rows: own_descriptions(index, rows), size)))
+    vectors = text_vectors(index, words, descriptions, np.arange(size), parameters)
+
+    def add_titles(articles: Array) -> None:
+        titles, lengths = words_in(index, vocabulary, index.names.texts.take(index.names.offsets[articles]))
+        titles = titles.scaled(index.lexicon.shared_names(index.names, articles).lengths() == 0)
+        weights = np.where(lengths == 1, parameters.text_under_word, parameters.text_under_phrase)
+        texts = weights.astype(np.float32)[:, None] * vectors.directions(articles)
+        vectors.codes[articles], vectors.scales[articles] = Vectors.of(unit(words.sums(titles)) + texts)
+
+    list(in_blocks(add_titles, size))
+    work.save("articles", ArticleVectors(vectors, BinaryCodes.of(vectors)))
+
+
+ARTICLES = Component(
+    "articles",
+    1,
+    _build,
+    ArticleParameters(),
+    needs=("graph", "words"),
+    suits=lambda manifest, _: not manifest.links_only,
+    missing=WITHOUT_WORDS,
+)

@@ -1,0 +1,143 @@
+"""Reading what was typed: as its words, together with one of the terms that it may name."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
+from relatedness.core.arrays.ragged import spans
+from relatedness.core.arrays.sparse import Sparse
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.config import EnsembleParameters
+from relatedness.core.embeddings.vocabulary import (
+    embeddings_of,
+    find_words,
+    lemmas_of,
+    vocabulary_of,
+    written_words,
+)
+from relatedness.core.evaluation.parsing.headings import TITLE
+from relatedness.core.graph.record import LABEL, REDIRECT
+from relatedness.core.linking.lookup import Queries
+from relatedness.core.linking.phrases import are_ordinary, phrases_of
+from relatedness.core.results import ReadAs, Scored
+from relatedness.core.storage.index import Index
+
+# A word that redirects is another name for its article at this cosine, or if few articles use it.
+SAME_MEANING, FEW_ARTICLES = 0.8, 4
+LABEL_USES, LABEL_SHARE = 2, 0.1  # what a label needs to be a sense of a word that has an article
+
+
+class Readings(NamedTuple):
+    """Reading i takes the query `asked[i]` for the term `terms[i]`, or -1, and the words in row i."""
+
+    asked: Array
+    terms: Ids
+    kinds: Array  # of the name by which the query leads to the term
+    pinned: Mask
+    words: Sparse  # those that the wiki knows, by their shares of the idf
+    single: Mask  # it is one word
+    worded: Mask  # its words alone would do: all are known, and they are no name
+
+    @property
+    def known(self) -> Mask:
+        return (self.terms >= 0) | self.worded
+
+    def take(self, chosen: Array) -> "Readings":
+        return Readings._make(column.take(chosen) for column in self)
+
+    def scored(self, a: Ids, b: Ids, scores: Scores, details: Mapping[str, Array] | None = None) -> Scored:
+        read_as = np.where(self.terms >= 0, ReadAs.TERM, self.worded * ReadAs.WORDS)
+        scores = np.where(self.known[a] & self.known[b], scores, np.nan)
+        return Scored(scores, self.terms[a], self.terms[b], details or {}, read_as[np.array([a, b])])
+
+
+def read(index: Index, queries: Queries) -> Readings:
+    """Each query in its first sense. A pinned article has its title's words, unless it has namesakes."""
+    terms, texts = queries.first, list(queries.spellings)
+    pins = np.flatnonzero(queries.pinned)
+    has_own_name = (terms[pins] >= 0) & ~has_namesakes(index, terms[pins])
+    for query, title, own in zip(pins.tolist(), index.titles(terms[pins].clip(0)), has_own_name, strict=True):
+        texts[query] = title if own else ""
+    written = find_words(index, [written_words(text) for text in texts])
+    words, lengths = written.where(written.ids >= 0).normalised(1), written.lengths()
+    worded = (lengths > 0) & (words.lengths() == lengths)
+    phrases = np.flatnonzero(worded & (lengths > 1) & (terms < 0)).tolist()
+    worded[phrases] = are_ordinary(index, [texts[query] for query in phrases])
+    kinds = np.full(len(terms), LABEL, np.uint8)
+    kinds[terms >= 0] = queries.kinds[queries.senses.starts[terms >= 0]]
+    return Readings(np.arange(len(terms)), terms, kinds, queries.pinned, words, lengths == 1, worded)
+
+
+def has_namesakes(index: Index, terms: Ids) -> Mask:
+    return index.lexicon.shared_names(index.names, terms).lengths() > 0
+
+
+def likely_senses(
+    queries: Queries, firsts: Readings, parameters: EnsembleParameters
+) -> tuple[Readings, Scores]:
+    """The first readings and their alternatives, with how much better each must fit to be chosen."""
+    counts = queries.senses.lengths().clip(1, parameters.max_senses)
+    every, ranks = firsts.take(np.repeat(firsts.asked, counts)), spans(np.zeros_like(counts), counts)
+    later = np.flatnonzero(ranks)
+    first = queries.senses.starts[every.asked[later]]
+    places = first + ranks[later]
+    every.terms[later], every.kinds[later] = queries.senses.ids[places], queries.kinds[places]
+    rarer = np.maximum(np.log1p(queries.uses[first]) - np.log1p(queries.uses[places]), 0)
+    costs = np.zeros(len(ranks))
+    costs[later] = parameters.sense_margin + parameters.rare_sense_margin * rarer
+    # "ocean" sometimes labels a link to the Pacific, which makes that no sense of the word.
+    is_sense = queries.listed[places] | (
+        queries.uses[places] >= np.maximum(LABEL_USES, LABEL_SHARE * queries.uses[first])
+    )
+    likely = np.delete(np.arange(len(ranks)), later[~is_sense])
+    return every.take(likely), costs[likely]
+
+
+def are_same(index: Index, queries: Queries, readings: Readings, a: Ids, b: Ids) -> Mask:
+    """Whether two first readings are one text, one word in any inflection, or two names of one thing."""
+    same, alike = a == b, np.flatnonzero((a != b) & (readings.terms[a] == readings.terms[b]))
+    if not len(alike):
+        return same
+    a, b = a[alike], b[alike]
+    titled = (readings.terms >= 0) & (readings.kinds <= REDIRECT)
+    found = titled[a] & titled[b] & ~_are_different_words(index, readings, a, b)
+    # The lemmas are compared as text, since a derived word such as "unselfish" borrows another's number.
+    words = readings.words
+    keys = Strings(words.ids.view(np.uint8), words.offsets * words.ids.itemsize).hashes()
+    for pair in np.flatnonzero(~found & (keys[a] == keys[b]) & readings.known[a]).tolist():
+        first, second = (lemmas_of(index, queries.spellings[side[pair]]) for side in (a, b))
+        found[pair] = first == second
+    same[alike] = found
+    return same
+
+
+def _are_different_words(index: Index, readings: Readings, a: Ids, b: Ids) -> Mask:
+    """Big and small both redirect to Size. Unlike car and automobile, they are not names of one thing."""
+    word = np.full(len(readings.terms), -1, np.int32)
+    single = readings.single & readings.worded
+    word[single] = readings.words.ids[readings.words.offsets[:-1][single]]
+    redirects = single & ~readings.pinned & (readings.kinds == REDIRECT)
+    redirects[redirects] = phrases_of(index).common[word[redirects]]
+    different = redirects[a] & redirects[b]
+    if not index.manifest.links_only:
+        redirects[redirects] = vocabulary_of(index).idf[word[redirects]] < np.log(
+            index.manifest.articles / FEW_ARTICLES
+        )
+        unsure = (redirects[a] | redirects[b]) & single[a] & single[b]
+        different[unsure] |= (
+            embeddings_of(index).words.cosines(word[a[unsure]], word[b[unsure]]) < SAME_MEANING
+        )
+    return different
+
+
+def apart(readings: Readings, a: Ids, b: Ids, same: Mask) -> tuple[Readings, Ids, Ids]:
+    """Two different words that lead to one article are compared as words. Only its title still names it."""
+    joined = ~same & (readings.terms[a] == readings.terms[b]) & (readings.terms[a] >= 0)
+    if not joined.any():
+        return readings, a, b
+    size = len(readings.terms)
+    both = readings.take(np.tile(np.arange(size), 2))
+    both.terms[size:][readings.worded & ~readings.pinned & (readings.kinds != TITLE)] = -1
+    return both, (a + size * joined).astype(np.int32), (b + size * joined).astype(np.int32)
