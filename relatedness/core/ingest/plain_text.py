@@ -45,6 +45,7 @@ _ENTITIES = [(int.from_bytes(name.encode(), "little"), code) for name, code in n
 ENTITY_NAMES, ENTITY_CHARACTERS = np.array(_ENTITIES, np.uint64).T.copy()
 
 DEEPEST = 64
+ITALICS = 2, 5  # apostrophes, without and with bold
 KIND, OPENED_AT, ARGUMENT_AT, ARGUMENTS = range(4)  # the columns of the stack of what is open
 HTTP, SLASHES, FLOAT = literal("http"), literal("//"), literal("float")
 IN_LANGUAGE, SPACED_DASH = literal("lang-"), literal(" – ")
@@ -214,9 +215,10 @@ def _markup_at(text: Bytes, at: int, inside: int, prefixes: Strings) -> tuple[in
             after += 1
         if byte == ord("_"):
             return NOTHING, NOTHING, SEAM, after
-        if after == at + 2:
-            return NOTHING, NOTHING, ord(":") if _is_hatnote(text, at) else NOTHING, after
-        return NOTHING, NOTHING, NOTHING if at and not OPENS_BOLD[text[at - 1]] else BOLD, after
+        if after - at in ITALICS and _is_hatnote(text, at, after):
+            return NOTHING, NOTHING, ord(":"), after
+        opens_bold = after - at > 2 and (not at or OPENS_BOLD[text[at - 1]])
+        return NOTHING, NOTHING, BOLD if opens_bold else NOTHING, after
     return NOTHING, NOTHING, byte, at + 1
 
 
@@ -228,13 +230,13 @@ def _is_in_switch(text: Bytes, start: int, at: int) -> bool:
 
 
 @leaf
-def _is_hatnote(text: Bytes, at: int) -> bool:
+def _is_hatnote(text: Bytes, at: int, after: int) -> bool:
     """A whole line in italics is a note to the reader, and is marked like an indented one."""
     if at and text[at - 1] != ord("\n"):
         return False
     end = find_byte(text, ord("\n"), at, len(text))
-    at, run = at + 2, 0
-    while at < end and run not in (2, 5):
+    at, run = after, 0
+    while at < end and run not in ITALICS:
         at = start = find_byte(text, APOSTROPHE, at, end)
         while at < end and text[at] == APOSTROPHE:
             at += 1

@@ -13,6 +13,10 @@ LONGEST_DEFINITION = 300
 _END = re.compile(rf"\n|[{WIDE_STOPS}][{re.escape(CLOSERS)}]*|[{SPACED_STOPS}][{re.escape(CLOSERS)}]* +")
 _LAST_WORD = re.compile(r"\w*$")
 _BRACKETS = re.compile(r" ?[(（][^()（）]*[)）](?!\w(?<=[a-zA-Z]))")
+# Before templates did this, editors pointed to other meanings in a plain paragraph.
+_HATNOTE = re.compile(
+    r"(See also|This (article|page) is (about|for)|For .{1,90} see |.{1,40} is also an? .{1,90} See ).{0,200}\n"
+)
 _LONGEST_BRACKET = 250
 
 
@@ -41,7 +45,8 @@ def definition(text: str) -> str | None:
     >>> definition("A cello (plural: cellos (or celli)) is an instrument. It is large.")
     'A cello is an instrument.'
     """
-    opening = text[: 4 * LONGEST_DEFINITION].partition("\n")[0]
+    start = note.end() if (note := _HATNOTE.match(text)) else 0
+    opening = text[start : start + 4 * LONGEST_DEFINITION].partition("\n")[0]
     # What is missing right after the subject is its pronunciation.
     opening = opening[:40].replace(" …", "") + opening[40:]
     found = sentences(_BRACKETS.sub("", _BRACKETS.sub("", opening)))

@@ -137,6 +137,7 @@ def test_a_page_of_unclosed_markup_is_read(piece):
         ("[[Епоха великих географічних відкриттів]] " * 3, ""),
         ("แมวเป็นสัตว์เลี้ยงลูกด้วยนม", "แมวเป็นสัตว์เลี้ยงลูกด้วยนม"),
         ("A cat is a pet.\n== Young ==\nA '''kitten''' is small.", "A cat is a pet.\nA kitten is small."),
+        ("'''''Turkey''' is also a bird.''\n\n'''Turkey''' is a country.", "Turkey is a country."),
         ("{{Infobox\n| name = A name that is never closed.", ""),
         (
             "It has parts.\n* Viola\n* The bow is made from the hair of horses.",

@@ -7,7 +7,7 @@ from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest import pipeline, reader
 from relatedness.core.storage.index import Index
 from relatedness.core.text.articles import ArticleTexts
-from relatedness.core.text.sentences import sentences
+from relatedness.core.text.sentences import definition, sentences
 from tests.wikis import write_dump
 
 
@@ -22,6 +22,13 @@ from tests.wikis import write_dump
 )
 def test_sentences_end_where_a_reader_ends_them(marked):
     assert sentences(marked.replace("|", "")) == [sentence.strip() for sentence in marked.split("|")]
+
+
+@pytest.mark.parametrize(
+    "note", ["For other meanings see canon.", "Java is also an island. See Java for more."]
+)
+def test_a_note_to_the_reader_is_no_definition(note):
+    assert definition(f"{note}\nJava … (1995) is a language. It runs.") == "Java is a language."
 
 
 @given(st.text('aB .!?\n"()。「」'))
