@@ -15,7 +15,8 @@ _LAST_WORD = re.compile(r"\w*$")
 _BRACKETS = re.compile(r" ?[(（][^()（）]*[)）](?!\w(?<=[a-zA-Z]))")
 # Before templates did this, editors pointed to other meanings in a plain paragraph.
 _HATNOTE = re.compile(
-    r"(See also|This (article|page) is (about|for)|For .{1,90} see |.{1,40} is also an? .{1,90} See ).{0,200}\n"
+    r"(See also|This (article|page) is (about|for)|For .{1,90} see |.{1,40} is also an? .{1,90} See )"
+    r".{0,200}\n"
 )
 _LONGEST_BRACKET = 250
 
