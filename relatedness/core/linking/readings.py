@@ -17,8 +17,7 @@ from relatedness.core.embeddings.vocabulary import (
     vocabulary_of,
     written_words,
 )
-from relatedness.core.evaluation.parsing.headings import TITLE
-from relatedness.core.graph.record import LABEL, REDIRECT
+from relatedness.core.graph.record import LABEL, REDIRECT, TITLE
 from relatedness.core.linking.lookup import Queries
 from relatedness.core.linking.phrases import are_ordinary, phrases_of
 from relatedness.core.results import ReadAs, Scored

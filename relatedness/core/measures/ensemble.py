@@ -18,7 +18,6 @@ from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of
-from relatedness.core.graph.lexicon import namesakes
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.readings import Readings, apart, are_same, likely_senses, read
 from relatedness.core.linking.senses import Ways
@@ -155,9 +154,7 @@ class Model(NamedTuple):
 
     def neighbourhoods(self, readings: Readings) -> Sparse:
         seeds = expanded(self.wiki, readings, self.parameters)
-        # An article often links to its namesakes, only to tell them apart.
-        others = namesakes(self.wiki.lexicon, self.wiki.names, np.where(readings.pinned, readings.terms, -1))
-        return neighbourhoods(self.wiki, seeds, self.parameters.sibling_weight).without(others)
+        return neighbourhoods(self.wiki, seeds, self.parameters.sibling_weight)
 
 
 @kernel

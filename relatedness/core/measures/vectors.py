@@ -14,7 +14,7 @@ from relatedness.core.arrays.vectors import Vectors, unit
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
-from relatedness.core.evaluation.parsing.headings import TITLE
+from relatedness.core.graph.record import TITLE
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.readings import Readings, apart, are_same, has_namesakes, read
 from relatedness.core.measures.measure import NOT_THE_SAME, Measure, parameters_of

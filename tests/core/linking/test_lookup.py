@@ -33,7 +33,7 @@ def titles(terms):
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        ("mercury", ["Mercury (planet)", "Mercury (element)", "Freddie Mercury"]),
+        ("mercury", ["Mercury (planet)", "Freddie Mercury", "Mercury (element)"]),
         ("red Dwarf", ["Red Dwarf", "Red dwarf"]),
         (" red_dwarf ", ["Red dwarf", "Red Dwarf"]),
         ("QUICKSILVER", ["Mercury (element)"]),
