@@ -1,13 +1,24 @@
 """How related two words, entities or texts are, from a Wikipedia dump."""
 
-from typing import TYPE_CHECKING
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from relatedness.core.errors import NotFound, Refusal, TooLarge
 
 if TYPE_CHECKING:
+    from relatedness.core.evaluation.leaderboard import leaderboard
     from relatedness.core.wiki import Wiki
 
-__all__ = ["NotFound", "Refusal", "TooLarge", "open"]
+__all__ = ["NotFound", "Refusal", "TooLarge", "leaderboard", "open"]
+
+# Each is imported when it is first used, so that `import relatedness` stays quick.
+_MODULES = {"leaderboard": "relatedness.core.evaluation.leaderboard"}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'relatedness' has no attribute {name!r}")
+    return getattr(import_module(_MODULES[name]), name)
 
 
 def open(name: str | None = None) -> "Wiki":

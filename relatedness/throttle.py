@@ -24,6 +24,7 @@ from relatedness.core.errors import Refusal
 PAIRS_A_UNIT = 2_000
 CHARACTERS_A_UNIT = 5_000
 CELLS_A_PAIR = 10  # A matrix reads each term once, so its cells are cheaper than pairs.
+PAIRS_A_RECORD = 50  # Reading a run's results and tests takes about as long as scoring this many.
 HIGHEST_COST = 100
 LONGEST_WAIT_SECONDS = 30
 WEB_THREADS = 16

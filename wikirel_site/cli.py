@@ -25,6 +25,7 @@ MODULES = {
     "compare-texts": "texts",
     "topics": "texts",
     "benchmark": "benchmark",
+    "leaderboard": "leaderboard",
     "backup": "backup",
     "restore": "backup",
     "web": "deploy",

@@ -16,12 +16,11 @@ from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.jobs import benchmark
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import Run
-from relatedness.throttle import charge
+from relatedness.throttle import PAIRS_A_RECORD, charge
 
 router = Router(tags=["runs"])
 Record = dict[str, Any]
 RunSummary = Annotated[Record, BeforeValidator(lambda run: run.as_json(pairs=False))]
-PAIRS_A_RECORD = 100  # A run's tests take about as long to send as this many pairs take to score.
 
 
 class NewRuns(Schema):

@@ -1,17 +1,21 @@
 """The figures of a benchmark run. Each is drawn from a bounded number of points."""
 
+from textwrap import wrap
+
 import numpy as np
 import plotly.graph_objects as go
 
 from relatedness.charts.theme import AMBER, GREY, RED, TEAL, figure, plain
+from relatedness.core.evaluation.board import Board
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
+from relatedness.core.evaluation.leaderboard import LABELS
 from relatedness.core.evaluation.results import Results, Statistic
 
 SCATTER_POINTS = 2000
 CURVES_SHOWN = 4
 ALL_NAMED = 6
-LABELS = {"spearman": "Spearman’s ρ", "pearson": "Pearson’s r"}
+SYSTEMS_SHOWN = 8
 
 
 def bars(results: Results, view: str, statistic: Statistic, ceiling: float | None) -> go.Figure:
@@ -39,6 +43,57 @@ def bars(results: Results, view: str, statistic: Statistic, ceiling: float | Non
         line = {"dash": "dot", "color": GREY}
         chart.add_vline(ceiling, line=line, annotation_text="raters", annotation_position="top")
     return chart
+
+
+def across_datasets(board: Board) -> go.Figure:
+    """A dot for each system on each dataset. Only the first few systems show until the legend is clicked."""
+    names = ["<br>".join(map(plain, wrap(dataset.name, 18))) for dataset in board.datasets]
+    places, shown, traces = np.arange(len(names)), min(len(board.rows), SYSTEMS_SHOWN), []
+    for at, row in enumerate(board.rows):
+        values = np.array([cell.value for cell in row.cells], float)
+        low, high = np.array([cell.interval or [np.nan, np.nan] for cell in row.cells], float).T
+        errors = {
+            "array": (high - values).clip(0),
+            "arrayminus": (values - low).clip(0),
+            "width": 0,
+            "thickness": 1,
+        }
+        traces.append(
+            go.Scatter(
+                x=values,
+                y=places + (at % shown - (shown - 1) / 2) / (shown + 2),
+                name=plain(row.label),
+                text=names,
+                mode="markers",
+                marker={"size": 8, "symbol": at % SYSTEMS_SHOWN},
+                error_x=errors | {"visible": board.intervals},
+                visible=at < shown or "legendonly",
+                hovertemplate="%{fullData.name} on %{text}: %{x:.3f}<extra></extra>",
+            )
+        )
+    band = {
+        "type": "rect",
+        "xref": "paper",
+        "x0": 0,
+        "x1": 1,
+        "fillcolor": GREY,
+        "opacity": 0.1,
+        "line_width": 0,
+    }
+    return figure(
+        *traces,
+        height=140 + len(names) * max(44, 11 * (shown + 2)),
+        showlegend=True,
+        xaxis_title=LABELS[board.statistic],
+        yaxis={
+            "tickvals": places,
+            "ticktext": names,
+            "range": [len(names) - 0.5, -0.5],
+            "showgrid": False,
+            "zeroline": False,
+        },
+        shapes=[band | {"y0": place - 0.5, "y1": place + 0.5} for place in range(1, len(names), 2)],
+    )
 
 
 def time_against_accuracy(results: Results, view: str, statistic: Statistic) -> go.Figure:

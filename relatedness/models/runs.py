@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self
 
@@ -13,7 +13,6 @@ from django.urls import reverse
 
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.exports import pairs_as_json
-from relatedness.core.evaluation.leaderboard import Entry, Heading
 from relatedness.core.evaluation.results import Results, Scoring, best_first
 from relatedness.models.datasets import Dataset, OnDataset
 from relatedness.models.jobs import Job
@@ -23,7 +22,6 @@ if TYPE_CHECKING:
     from django.contrib.auth.models import AnonymousUser, User
 
 NAME_LENGTH = 60
-RUNS_IN_A_LEADERBOARD = 500
 
 
 class RunQuerySet(OwnedQuerySet["Run"]):
@@ -46,13 +44,18 @@ class RunQuerySet(OwnedQuerySet["Run"]):
         latest = runs.order_by("-manifest__built").values_list("manifest__build", flat=True).first()
         return runs.filter(manifest__build=latest) if latest else self.none()
 
-    def entries(self) -> Iterator[Entry]:
-        for run in self.listed()[:RUNS_IN_A_LEADERBOARD]:
-            dataset = run.dataset
-            heading = Heading(
-                dataset.pk, run.dataset_name, run.about_dataset()["key"], dataset.size, dataset.texts
-            )
-            yield Entry(run.pk, heading, run.results)
+    def datasets(self) -> models.QuerySet[Dataset]:
+        """The well-known ones first, and the others by name."""
+        is_other = models.ExpressionWrapper(models.Q(key=""), models.BooleanField())
+        return Dataset.with_deleted.filter(pk__in=self.values("dataset")).order_by(is_other, "name", "pk")
+
+    def records(self, datasets: Iterable[Dataset]) -> list[dict[str, Any]]:
+        """For a leaderboard of these datasets: of any number of runs, each system's newest."""
+        order = {dataset.pk: place for place, dataset in enumerate(datasets)}
+        system = ["run__dataset_id", "name", "outside", "run__owner_id"]
+        parts = Part.objects.filter(run__in=self.filter(dataset__in=order).values("pk"), unavailable="")
+        newest = self.filter(pk__in=parts.order_by(*system, "-run_id").distinct(*system).values("run"))
+        return [run.as_json(pairs=False) for run in sorted(newest, key=lambda run: order[run.dataset_id])]
 
 
 class Run(OnDataset, models.Model):

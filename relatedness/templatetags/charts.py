@@ -10,7 +10,10 @@ register = template.Library()
 def chart(figure: go.Figure, label: str) -> str:
     """A figure as data for charts.js to draw. The label describes it to those who cannot see it."""
     return format_html(
-        '<figure class="chart" aria-label="{}"><div></div>{}</figure>',
+        '<figure class="chart" aria-label="{}"><div></div>{}<figcaption>'
+        '<button type="button" class="quiet small" data-format="svg">Download SVG</button>'
+        '<button type="button" class="quiet small" data-format="png">Download PNG</button>'
+        "</figcaption></figure>",
         label,
         json_script(figure.to_plotly_json(), encoder=PlotlyJSONEncoder),
     )

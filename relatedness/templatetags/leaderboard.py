@@ -1,11 +1,12 @@
 """The short leaderboard that other pages include, and the ways in which benchmark figures are written."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from django import template
 
-from relatedness.core.evaluation.leaderboard import leaderboard
+from relatedness.core.evaluation.board import tabulate
 from relatedness.models.runs import Run
 
 register = template.Library()
@@ -16,8 +17,8 @@ def short_leaderboard(
     context: template.RequestContext, wiki: str, rows: int = 6, width: int = 3
 ) -> dict[str, Any]:
     runs = Run.objects.visible_to(context.request.user).on_latest_build(wiki)
-    board = leaderboard(runs.entries(), width=width)
-    return {"wiki": wiki, "board": board._replace(rows=board.rows[:rows], elsewhere={}), "short": True}
+    board = tabulate(runs.records(runs.datasets()[:width]))
+    return {"wiki": wiki, "board": replace(board, rows=board.rows[:rows]), "short": True}
 
 
 @register.filter

@@ -1,4 +1,4 @@
-"""Users' text must stay text in a spreadsheet and in LaTeX."""
+"""Users' text must stay text in a spreadsheet."""
 
 import csv
 import io
@@ -7,19 +7,6 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 _FORMULA = re.compile(r"'*(\s*[=+\-@＝＋－＠]|[\t\r\n])")
-_CONTROL = re.compile(r"[\x00-\x20\x7f-\x9f]+")
-_LATEX = str.maketrans(
-    {character: f"\\{character}" for character in "&%$#_{}"}
-    | {character: f"{{{character}}}" for character in "[]*"}  # options, if they follow \\ or a rule
-    | {
-        "\\": r"\textbackslash{}",
-        "~": r"\textasciitilde{}",
-        "^": r"\textasciicircum{}",
-        "<": r"\textless{}",
-        ">": r"\textgreater{}",
-        "|": r"\textbar{}",
-    }
-)
 
 
 def csv_chunks(rows: Iterable[Iterable[object]]) -> Iterator[str]:
@@ -48,8 +35,3 @@ def unescaped(cell: str) -> str:
     ('-ing', "'tis")
     """
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
-
-
-def latex(text: str) -> str:
-    """One line that LaTeX prints as it stands."""
-    return _CONTROL.sub(" ", text).translate(_LATEX)

@@ -5,12 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from relatedness.core.evaluation.catalogue import Figure
+from relatedness.core.evaluation import latex
 from relatedness.core.evaluation.correlation import Floats
-from relatedness.core.evaluation.escaping import latex
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.leaderboard import Cell, Leaderboard
-from relatedness.core.evaluation.results import STATISTICS, VIEWS, Estimate, Results, Statistic
+from relatedness.core.evaluation.results import STATISTICS, VIEWS, Results
 
 Record = dict[str, Any]
 Rows = Iterator[list[object]]
@@ -65,25 +63,15 @@ def pairs_as_json(judgements: Judgements, scores: dict[str, Floats]) -> Record:
     return {"pairs": pairs, "rejected": [line._asdict() for line in judgements.rejected]}
 
 
-def leaderboard_rows(board: Leaderboard) -> Rows:
-    yield ["measure", "dataset", "view", board.statistic, "coverage", "run", "published", "published_in"]
-    lines = [(row.name, row.cells) for row in board.rows] + _published_only(board)
-    for name, cells in lines:
-        for dataset, cell in zip(board.datasets, cells, strict=True):
-            cited = [cell.published.value, cell.published.source] if cell.published else [None, None]
-            if cell.run or cell.published:
-                yield [name, dataset.name, board.view, cell.value, cell.coverage, cell.run, *cited]
-
-
 def results_table(record: Record, view: str = "all") -> str:
     """Each interval stands beneath its correlation."""
     views = views_beside(view)
     results: Results = {name: found for name, found in record["results"].items() if not found["unavailable"]}
     places = [(view, statistic) for view in views for statistic in STATISTICS]
     lines = [
-        _line("", "", *(rf"\multicolumn{{2}}{{c}}{{{VIEWS[view]}}}" for view in views)),
+        latex.line("", "", *(rf"\multicolumn{{2}}{{c}}{{{VIEWS[view]}}}" for view in views)),
         " ".join(rf"\cmidrule(lr){{{first}-{first + 1}}}" for first in range(3, 3 + len(places), 2)),
-        _line("Measure", "Scored", *(SYMBOLS[statistic] for _, statistic in places)),
+        latex.line("Measure", "Scored", *(SYMBOLS[statistic] for _, statistic in places)),
         r"\midrule",
     ]
     for name, result in results.items():
@@ -92,65 +80,19 @@ def results_table(record: Record, view: str = "all") -> str:
             value = result["views"][view][statistic]
             rivals = (other["views"][view][statistic] for other in results.values())
             best = len(results) > 1 and all(rival is None or rival <= (value or 0) for rival in rivals)
-            values.append(_number(value, best))
-            intervals.append(_interval(result["views"][view], statistic))
-        lines += [_line(latex(name), f"{result['scored']:,}", *values), _line("", "", *intervals)]
+            values.append(latex.number(value, best))
+            intervals.append(latex.interval(result["views"][view]["intervals"].get(statistic)))
+        lines += [
+            latex.line(latex.escape(name), f"{result['scored']:,}", *values),
+            latex.line("", "", *intervals),
+        ]
     dataset, wiki = record["dataset"], record["wiki"]
     caption = (
-        f"Correlation with human judgements on {latex(dataset['name'])} ({dataset['pairs']:,} pairs), "
-        rf"using {latex(wiki['name'])}, with 95\% bootstrap intervals. {MEDIAN_RULE}"
+        f"Correlation with human judgements on {latex.escape(dataset['name'])} ({dataset['pairs']:,} pairs), "
+        rf"using {latex.escape(wiki['name'])}, with 95\% bootstrap intervals. {MEDIAN_RULE}"
     )
     origin = (
         f"% wikirel {record['version']}, run {record['id']}, seed {record['seed']}\n"
         f"% dump {wiki['checksum']}\n% dataset {dataset['checksum']}\n"
     )
-    return origin + _table("lr" + "c" * len(places), lines, caption)
-
-
-def leaderboard_table(board: Leaderboard, wiki: str) -> str:
-    lines = [_line("Measure", *(latex(dataset.name) for dataset in board.datasets)), r"\midrule"]
-    for name, cells in [(row.name, row.cells) for row in board.rows] + _published_only(board):
-        lines.append(_line(latex(name), *(_number(c.value, c.best) + _cited(c.published) for c in cells)))
-    caption = f"{SYMBOLS[board.statistic]} over {VIEWS[board.view].lower()}, using {latex(wiki)}."
-    if board.view == "all":
-        caption += f" {MEDIAN_RULE}"
-    if board.sources:
-        caption += f" In parentheses: figures published for other dumps ({'; '.join(board.sources)})."
-    return _table("l" + "c" * len(board.datasets), lines, caption)
-
-
-def _published_only(board: Leaderboard) -> list[tuple[str, list[Cell]]]:
-    return [
-        (system, [Cell(None, None, None, None, figure) for figure in figures])
-        for system, figures in board.elsewhere.items()
-    ]
-
-
-def _table(alignment: str, lines: list[str], caption: str) -> str:
-    body = "".join(f"    {line}\n" for line in [r"\toprule", *lines, r"\bottomrule"])
-    return (
-        "% Needs \\usepackage{booktabs}\n\\begin{table}\n  \\centering\n"
-        f"  \\begin{{tabular}}{{{alignment}}}\n{body}  \\end{{tabular}}\n"
-        f"  \\caption{{{caption}}}\n\\end{{table}}\n"
-    )
-
-
-def _line(*cells: str) -> str:
-    return " & ".join(cells) + r" \\"
-
-
-def _number(value: float | None, bold: bool) -> str:
-    if value is None:
-        return "--"
-    return rf"$\mathbf{{{value:.3f}}}$" if bold else f"${value:.3f}$"
-
-
-def _interval(estimate: Estimate, statistic: Statistic) -> str:
-    if statistic not in estimate["intervals"]:
-        return ""
-    low, high = estimate["intervals"][statistic]
-    return rf"{{\scriptsize $[{low:.3f}, {high:.3f}]$}}"
-
-
-def _cited(figure: Figure | None) -> str:
-    return f" ({figure.value:.2f})" if figure else ""
+    return origin + latex.table("lr" + "c" * len(places), lines, caption)

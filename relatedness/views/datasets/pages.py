@@ -14,6 +14,7 @@ from relatedness import catalogue, deleting
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.models.datasets import Dataset
+from relatedness.templatetags import dataset_picker
 from relatedness.throttle import charge
 from relatedness.views.attachments import attachment
 from relatedness.views.datasets.summary import summarise
@@ -29,6 +30,15 @@ def index(request: HttpRequest) -> HttpResponse:
     datasets = Dataset.objects.visible_to(request.user).select_related("owner")
     page = Paginator(datasets, PAGE_SIZE).get_page(request.GET.get("page"))
     return render(request, "datasets/list.html", {"page": page})
+
+
+@require_safe
+def choices(request: HttpRequest) -> HttpResponse:
+    """What the search box of a form's datasets fetches."""
+    found = dataset_picker.choices(
+        request.user, request.GET.getlist("datasets"), request.GET.get("search", "").strip()
+    )
+    return render(request, "datasets/_choices.html", found)
 
 
 @require_safe

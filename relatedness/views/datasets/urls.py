@@ -6,6 +6,7 @@ app_name = "datasets"
 
 urlpatterns = [
     path("", pages.index, name="list"),
+    path("choices/", pages.choices, name="choices"),
     path("upload/", uploads.upload, name="upload"),
     path("upload/<int:pk>/", uploads.preview, name="preview"),
     path("catalogue/<slug:key>/", pages.fetch, name="fetch"),

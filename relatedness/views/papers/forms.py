@@ -11,7 +11,6 @@ class StartForm(forms.Form):
     wiki = forms.ChoiceField()
     datasets = forms.ModelMultipleChoiceField(
         Dataset.objects.none(),
-        widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Choose at least one dataset."},
     )
 

@@ -1,4 +1,4 @@
-"""A run or a leaderboard as a file. No user's text goes into a file's name."""
+"""A run as a file. No user's text goes into a file's name."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,6 @@ from relatedness.models.runs import Run
 from relatedness.throttle import charge
 from relatedness.views.attachments import attachment
 from relatedness.views.runs.asked import finished, pick, visible_run
-from relatedness.views.runs.boards import DATASETS_SHOWN, board_of, leaderboard_runs
 
 Files = dict[str, Callable[[], Iterable[str]]]
 
@@ -33,29 +32,12 @@ def of_run(request: HttpRequest, pk: int, name: str) -> FileResponse:
         files["unknown.csv"] = lambda: csv_chunks(_unknown_rows(run))
     if run.shows_pairs or Run.objects.editable_by(request.user).contains(run):
         files["scores.csv"] = lambda: csv_chunks(exports.score_rows(run.scores()))
-    return _attachment(files, name, f"run-{pk}-")
-
-
-@require_safe
-def of_leaderboard(request: HttpRequest, name: str) -> FileResponse:
-    _, wiki, runs = leaderboard_runs(request)
-    board = board_of(request, runs, DATASETS_SHOWN)
-    heading, *rows = exports.leaderboard_rows(board)
-    files: Files = {
-        "leaderboard.csv": lambda: csv_chunks([heading, *rows]),
-        "leaderboard.json": lambda: [json.dumps([dict(zip(heading, row, strict=True)) for row in rows])],
-        "leaderboard.tex": lambda: [exports.leaderboard_table(board, wiki)],
-    }
-    return _attachment(files, name)
+    if name not in files:
+        raise Http404
+    return attachment(f"run-{pk}-{name}", files[name]())
 
 
 def _unknown_rows(run: Run) -> Iterator[tuple[str, ...]]:
     yield "measure", "term", "cause"
     for measure in run.measures:
         yield from ((measure, *term) for term in sorted(run.column(measure).unknown.items()))
-
-
-def _attachment(files: Files, name: str, prefix: str = "") -> FileResponse:
-    if name not in files:
-        raise Http404
-    return attachment(prefix + name, files[name]())

@@ -3,7 +3,6 @@ from typing import Any
 from django import forms
 from django.contrib.auth.models import User
 from django.http import QueryDict
-from django.template.defaultfilters import pluralize
 
 from relatedness.core import limits
 from relatedness.core.evaluation import scoring
@@ -19,7 +18,7 @@ SUGGESTED = ["hybrid", "ensemble", "fwlvsm", "wlm", "aspl", "matching", "overlap
 
 
 class BatchForm(forms.Form):
-    datasets = forms.ModelMultipleChoiceField(Dataset.objects.none(), widget=forms.CheckboxSelectMultiple)
+    datasets = forms.ModelMultipleChoiceField(Dataset.objects.none())
     wikis = forms.MultipleChoiceField(widget=forms.CheckboxSelectMultiple)
     measures = forms.MultipleChoiceField(required=False)
     systems = forms.ModelMultipleChoiceField(
@@ -35,9 +34,6 @@ class BatchForm(forms.Form):
         super().__init__(data, label_suffix="")
         fields: dict[str, Any] = self.fields
         fields["datasets"].queryset = Dataset.objects.visible_to(user)
-        fields["datasets"].label_from_instance = lambda dataset: (
-            f"{dataset} ({dataset.size:,} {'text ' * dataset.texts}pair{pluralize(dataset.size)})"
-        )
         fields["wikis"].choices = [
             (wiki.name, f"{wiki.name} ({wiki.articles:,} articles{', links only' * wiki.links_only})")
             for wiki in library.manifests()

@@ -3,7 +3,8 @@ import io
 
 import pytest
 
-from relatedness.core.evaluation.escaping import csv_chunks, latex
+from relatedness.core.evaluation.escaping import csv_chunks
+from relatedness.core.evaluation.latex import escape
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "@SUM(A1)", "\t=1", "  =1", "\r=1"])
@@ -13,7 +14,7 @@ def test_a_formula_stays_text(text):
 
 
 def test_latex_markup_stays_text():
-    assert latex("[1] \\input{x}\n\n50% a_b & $#^^5c~") == (
+    assert escape("[1] \\input{x}\n\n50% a_b & $#^^5c~") == (
         r"{[}1{]} \textbackslash{}input\{x\} 50\% a\_b \& \$\#"
         r"\textasciicircum{}\textasciicircum{}5c\textasciitilde{}"
     )

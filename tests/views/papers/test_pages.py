@@ -73,7 +73,7 @@ def test_one_click_runs_both_papers(workers, owner, page, sign_in):
     sign_in(owner)
     page.goto("/papers/?wiki=tiny")
     page.get_by_label("Words").check()
-    page.get_by_label("Texts", exact=True).check()
+    page.get_by_label("Texts (").check()
     page.get_by_role("button", name="Run both").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(5, timeout=120_000)
     expect(page.get_by_role("region", name="Text measures")).to_contain_text("Matching on ASPL")

@@ -1,7 +1,8 @@
+from PIL import Image
 from playwright.sync_api import expect
 
 from relatedness.models.runs import Run
-from tests.benchmarks import PAIRS
+from tests.benchmarks import PAIRS, run_here, store
 
 
 def test_from_an_untidy_file_to_a_latex_table(page, sign_in, workers, admin_user, install, tiny, tmp_path):
@@ -22,7 +23,7 @@ def test_from_an_untidy_file_to_a_latex_table(page, sign_in, workers, admin_user
     page.wait_for_selector("#errors .scatterlayer .point")
     expect(page.locator(".js-plotly-plot")).to_have_count(5, timeout=60_000)
     page.locator("#errors").get_by_role("link", name="aspl", exact=True).click()
-    page.wait_for_url("**measure=aspl")
+    page.wait_for_url("**measure=aspl**")
     dots = page.locator("#errors .scatterlayer .point")
     expect(dots).to_have_count(11, timeout=60_000)
     dots.first.scroll_into_view_if_needed()
@@ -38,3 +39,36 @@ def test_from_an_untidy_file_to_a_latex_table(page, sign_in, workers, admin_user
     table = download.value.path().read_text()
     assert r"pets \& more (13 pairs)" in table
     assert f"{Run.objects.get().results['fwlvsm']['spearman']:.3f}" in table
+
+
+def test_a_switch_keeps_the_other_choices(page, sign_in, admin_user, install, tiny):
+    install(tiny)
+    sign_in(admin_user)
+    page.goto(run_here(store(owner=admin_user), owner=admin_user).get_absolute_url())
+    page.get_by_label("Search terms").fill("cheese")
+    expect(page.locator("#pairs tbody tr")).to_have_count(3, timeout=60_000)
+    for measure in ("fwlvsm", "aspl"):
+        page.locator("#errors").get_by_role("link", name=measure, exact=True).click()
+        expect(page.locator("#errors h2")).to_contain_text(measure, timeout=60_000)
+    page.get_by_role("link", name="Pearson", exact=True).click()
+    page.wait_for_url("**statistic=pearson**")
+    expect(page.locator("#errors h2")).to_contain_text("aspl")
+    expect(page.get_by_label("Search terms")).to_have_value("cheese")
+    expect(page.locator("#pairs tbody tr")).to_have_count(3)
+
+
+def test_a_chart_downloads_for_paper_from_a_dark_page(page, sign_in, admin_user, install, tiny):
+    install(tiny)
+    sign_in(admin_user)
+    run_here(store(owner=admin_user), owner=admin_user)
+    page.emulate_media(color_scheme="dark")
+    page.goto("/runs/leaderboard/")
+    saved = {}
+    for kind in ("PNG", "SVG"):
+        with page.expect_download() as download:
+            page.get_by_role("button", name=f"Download {kind}").click()
+        saved[kind] = download.value.path()
+    image = Image.open(saved["PNG"])
+    assert (image.width, round(image.info["dpi"][0])) == (1050, 300)
+    assert image.getpixel((0, 0)) == (255,) * 4 and image.convert("L").getextrema() == (0, 255)
+    assert "fill: rgb(0, 0, 0)" in saved["SVG"].read_text() and ">aspl<" in saved["SVG"].read_text()

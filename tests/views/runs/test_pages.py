@@ -8,9 +8,12 @@ from scipy.stats import rankdata
 
 from relatedness.catalogue import load_bundled
 from relatedness.core.evaluation.judgements import Kind
+from relatedness.core.evaluation.results import Scoring
 from relatedness.core.storage import library
+from relatedness.jobs import benchmark
 from relatedness.jobs.steps import run_step
-from relatedness.models.runs import Run
+from relatedness.models.datasets import Dataset
+from relatedness.models.runs import Part, Run
 from tests.benchmarks import MARKUP, PAIRS, run_here, store
 
 
@@ -136,7 +139,7 @@ def test_an_uploaded_system_joins_a_copy_of_the_run_and_later_runs(client, run):
 
     suggested = client.get(reverse("runs:new")).context["form"].initial
     client.post(reverse("runs:new"), suggested)
-    assert set(newest_finished().results) == {"ensemble", "fwlvsm", "wlm", "aspl", "items"}
+    assert set(newest_finished().results) == {"hybrid", "ensemble", "fwlvsm", "wlm", "aspl", "items"}
 
 
 def test_a_run_is_private_until_shared(client, run, django_user_model):
@@ -180,11 +183,68 @@ def test_the_leaderboard_keeps_published_figures_apart(client, owner):
     newest = run_here(ws353, ["fwlvsm"], owner=owner)
     assert not newest.shared
     response = client.get(reverse("runs:leaderboard"))
-    board = response.context["board"]
-    cells = {row.name: row.cells[0] for row in board.rows}
+    board = response.context["table"].board
+    cells = {row.label: row.cells[0] for row in board.rows}
     assert (cells["fwlvsm"].run, cells["fwlvsm"].value) == (newest.pk, newest.results["fwlvsm"]["spearman"])
     assert cells["aspl"].run != newest.pk
     assert "published 0.65" in response.text
-    assert "Wikipedia Miner" in board.elsewhere
+    assert "Wikipedia Miner" in [row.label for row in board.elsewhere]
     table = client.get(reverse("runs:export-leaderboard", args=["leaderboard.tex"])).getvalue().decode()
     assert r"Wikipedia Miner & -- (0.79) \\" in table
+
+
+def copies(run, count, **changed):
+    """Further finished runs like this one, without scoring anything."""
+    parts = list(run.parts.all())
+    for _ in range(count):
+        copy = Run.objects.get(pk=run.pk)
+        vars(copy).update(changed, id=None)
+        copy.save()
+        for part in parts:
+            part.pk, part.run = None, copy
+        Part.objects.bulk_create(parts)
+
+
+def test_the_leaderboard_leaves_nothing_out_in_silence(client, owner, run):
+    names = [f"A name that is long enough to have been cut, number {number:02}" for number in range(52)]
+    for name in names:
+        copies(run, 1, dataset_id=store(name, owner=owner).pk)
+    copies(run_here(run.dataset, ["wlm"], owner=owner), 500)
+    first, second = (client.get(reverse("runs:leaderboard"), {"page": page}) for page in (1, 2))
+    assert "Datasets 1 to 50 of 53" in first.text
+    assert all(f"<bdi>{name}</bdi>" in first.text + second.text for name in names)
+    assert {row.label for row in second.context["table"].board.rows if row.cells[-1].run} == {
+        "wlm",
+        "aspl",
+        "fwlvsm",
+    }
+
+    chosen = {"page": 2, "dataset": run.dataset_id, "system": ["wlm", "gone"], "intervals": "yes"}
+    table = (
+        client.get(reverse("runs:export-leaderboard", args=["leaderboard.csv"]), chosen).getvalue().decode()
+    )
+    [row] = csv.DictReader(io.StringIO(table))
+    assert row["system"] == "wlm" and float(row[f"{run.dataset} low"]) < float(row[run.dataset.name])
+
+
+def test_anothers_system_of_the_same_name_does_not_replace_yours(client, owner, run, admin_user):
+    run.dataset.share(True)
+    human = run.dataset.judgements().human
+    for user, scores in [(owner, human), (admin_user, -human)]:
+        benchmark.with_system(run, user, "mine", Scoring(scores, outside=True))
+        newest_finished().share(True)
+    response = client.get(reverse("runs:leaderboard"))
+    values = {row.label: row.cells[0].value for row in response.context["table"].board.rows}
+    assert (values["mine (owner)"], values["mine (admin)"]) == pytest.approx((1, -1))
+    assert "by <bdi>admin</bdi>" in response.text
+
+
+@pytest.mark.parametrize("address", ["/runs/new/", "/papers/"])
+def test_a_form_offers_few_of_many_datasets_and_finds_the_rest(client, owner, address):
+    oldest, *_ = Dataset.objects.bulk_create(
+        Dataset(name=f"Set {at}.", owner=owner, size=3) for at in range(5000)
+    )
+    page = client.get(address).text
+    assert len(page) < 50_000 and "more, which you can find" in page and "Set 0." not in page
+    found = client.get(reverse("datasets:choices"), {"search": "set 17.", "datasets": oldest.pk}).text
+    assert f'value="{oldest.pk}" checked' in found and "Set 17." in found and found.count("<label") == 2
