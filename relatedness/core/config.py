@@ -72,6 +72,7 @@ class EnsembleParameters:
     """Of the component "calibration": how `ensemble` scores."""
 
     usage_weight: float = 1.0
+    mention_weight: float = 0.3
     neighbour_weight: float = 0.25
     link_weight: float = 0.04
     links_only_link_weight: float = 0.1  # there, the neighbours weigh 1

@@ -33,14 +33,20 @@ def articles_of(index: Index) -> ArticleVectors:
     return cast(ArticleVectors, index.part("articles", ArticleVectors))
 
 
-def own_descriptions(index: Index, articles: Array) -> Sparse:
-    """Without the words of their namesakes' titles.
+def namesake_words(index: Index, terms: Array) -> Sparse:
+    """The words in the titles of each term's namesakes, which say nothing about the term itself.
 
     The vector of a shared name stands for all who bear it, and an article may open by pointing to the others.
     """
-    others = namesakes(index.lexicon, index.names, articles)
+    others = namesakes(index.lexicon, index.names, terms)
+    if not len(others.ids):
+        return others
     words, _ = words_in(index, vocabulary_of(index), index.names.texts.take(index.names.offsets[others.ids]))
-    return embeddings_of(index).descriptions.take(articles).without(words.combined(others))
+    return words.combined(others)
+
+
+def own_descriptions(index: Index, articles: Array) -> Sparse:
+    return embeddings_of(index).descriptions.take(articles).without(namesake_words(index, articles))
 
 
 def text_vectors(

@@ -34,6 +34,7 @@ from relatedness.core.ingest.site import Site
 from relatedness.core.linking.phrases import PHRASES
 from relatedness.core.measures.calibration import CALIBRATION
 from relatedness.core.measures.hybrid import HYBRID
+from relatedness.core.measures.ridge import RIDGE
 from relatedness.core.storage import components
 from relatedness.core.storage.components import Choices, Component
 from relatedness.core.storage.manifest import Manifest
@@ -51,6 +52,7 @@ COMPONENTS: tuple[Component, ...] = (
     ARTICLES,
     PHRASES,
     CALIBRATION,
+    RIDGE,
     ENCODER,
     ENCODINGS,
     HYBRID,

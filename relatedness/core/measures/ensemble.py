@@ -16,8 +16,8 @@ from relatedness.core.arrays.ragged import Ragged, lower_bound
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.config import EnsembleParameters
-from relatedness.core.embeddings.articles import articles_of
-from relatedness.core.embeddings.vocabulary import embeddings_of
+from relatedness.core.embeddings.articles import articles_of, namesake_words
+from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.readings import Readings, apart, are_same, likely_senses, read
 from relatedness.core.linking.senses import Ways
@@ -32,9 +32,11 @@ from relatedness.core.storage.index import Index
 
 SIGNALS = {
     "usage": "The two are used among similar words.",
+    "mentions": "Articles about one, or that use it much, have the other's words among their main ones.",
     "neighbours": "The same articles lie within two steps of each.",
     "link": "One's article links to the other's.",
 }
+MENTION_ROOT = 0.3
 UNRELATED = 0.1  # cosines of unrelated words reach about this far below 0
 # A word with no term has only a guessed neighbourhood, so a lack of overlap says less against it.
 UNSEEN_OVERLAP = 0.01
@@ -60,7 +62,7 @@ def weigh(index: Index, pairs: Pairs, parameters: EnsembleParameters | None = No
     readings, a, b = apart(*model.best_senses(firsts, pairs.a, pairs.b), same)
     parts = dict(zip(SIGNALS, in_tiles(partial(model.signals, readings), a, b).T, strict=True))
     if index.manifest.links_only:
-        del parts["usage"]
+        del parts["usage"], parts["mentions"]
     return readings.scored(a, b, np.where(same, np.inf, total(parts)), parts)
 
 
@@ -81,11 +83,12 @@ def candidates(index: Index, query: Queries, top: int) -> Ids:
     model = Model(index, query, parameters_of(index))
     readings, _ = likely_senses(query, read(index, query), model.parameters)
     if index.manifest.links_only:
-        return with_close_neighbourhoods(index, model.neighbourhoods(readings), 150 + 4 * top)
+        return with_close_neighbourhoods(index, model.neighbourhoods(model.expanded(readings)), 150 + 4 * top)
     some = 20 + 2 * top
     found = [
         articles_of(index).nearest(model.vectors(readings), 2 * some),
-        with_close_neighbourhoods(index, model.neighbourhoods(readings), some),
+        with_close_neighbourhoods(index, model.neighbourhoods(model.expanded(readings)), some),
+        readings.words.times(vocabulary_of(index).postings, 4 * some).top_k(some).ids,
         Sparse.of_rows(index.graph.out, readings.terms[readings.terms >= 0], some).ids,
     ]
     return np.concatenate(found)
@@ -119,12 +122,14 @@ class Model(NamedTuple):
         """A column for each of SIGNALS, weighted."""
         readings, p = readings.take(sides), self.parameters
         guessed = (readings.terms[a] < 0).astype(np.float64) + (readings.terms[b] < 0)
-        neighbours = np.sqrt(self.neighbourhoods(readings).cosines(a, b) + UNSEEN_OVERLAP * guessed)
+        seeds = self.expanded(readings)
+        neighbours = np.sqrt(self.neighbourhoods(seeds).cosines(a, b) + UNSEEN_OVERLAP * guessed)
         links = self.links(readings, a, b)
         if self.wiki.manifest.links_only:
-            return np.column_stack([0 * links, neighbours, p.links_only_link_weight * links])
+            return np.column_stack([0 * links, 0 * links, neighbours, p.links_only_link_weight * links])
         usage = p.usage_weight * self.usage(readings, a, b)
-        return np.column_stack([usage, p.neighbour_weight * neighbours, p.link_weight * links])
+        mentions = p.mention_weight * self.mentions(readings, seeds, a, b)
+        return np.column_stack([usage, mentions, p.neighbour_weight * neighbours, p.link_weight * links])
 
     def fit(self, readings: Readings, sides: Array, a: Ids, b: Ids) -> Scores:
         """How close each side's own article is to the other side. Senses share most other evidence."""
@@ -145,6 +150,17 @@ class Model(NamedTuple):
         room = (USUAL_HUBNESS / hubness.clip(min=LEAST_HUBNESS)) ** self.parameters.hubness_power
         return np.sqrt(np.maximum(vectors.cosines(a, b) + UNRELATED, 0)) * (room[a] * room[b])
 
+    def mentions(self, readings: Readings, seeds: Sparse, a: Ids, b: Ids) -> Scores:
+        """How prominent each side's words are in the descriptions of the other's articles."""
+        found = seeds.where(seeds.ids < self.wiki.manifest.articles).times(
+            embeddings_of(self.wiki).descriptions
+        )
+        found = found.without(namesake_words(self.wiki, np.where(readings.pinned, readings.terms, -1)))
+        both = Sparse.stacked([readings.words.sum_duplicates(), found.weighted(found.weights**MENTION_ROOT)])
+        # A pinned article with namesakes has no words, so the other direction counts twice.
+        directions = np.sign(readings.words.lengths())[np.array([a, b])].sum(axis=0).clip(min=1)
+        return (both.dots(a, b + seeds.size) + both.dots(b, a + seeds.size)) * 2 / directions
+
     def links(self, readings: Readings, a: Ids, b: Ids) -> Scores:
         links, terms = self.wiki.graph.links, readings.terms
         return _links_to(links, terms[a], terms[b]) + _links_to(links, terms[b], terms[a])
@@ -152,8 +168,10 @@ class Model(NamedTuple):
     def vectors(self, readings: Readings) -> Vectors:
         return vectors_of(self.wiki, self.queries, readings, self.parameters)
 
-    def neighbourhoods(self, readings: Readings) -> Sparse:
-        seeds = expanded(self.wiki, readings, self.parameters)
+    def expanded(self, readings: Readings) -> Sparse:
+        return expanded(self.wiki, readings, self.parameters)
+
+    def neighbourhoods(self, seeds: Sparse) -> Sparse:
         return neighbourhoods(self.wiki, seeds, self.parameters.sibling_weight)
 
 

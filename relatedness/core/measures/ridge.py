@@ -13,7 +13,8 @@ from relatedness.core.errors import Refusal
 from relatedness.core.linking.lookup import look_up
 from relatedness.core.measures.measure import Measure, on_first_senses
 from relatedness.core.measures.paths import lengths
-from relatedness.core.storage.index import Index, per_build
+from relatedness.core.storage.components import Component, NoParameters, Work
+from relatedness.core.storage.index import Index
 
 PENALTY = 1.0  # the paper gives none
 FEWEST_PAIRS = 10
@@ -46,17 +47,24 @@ class NoFit(Refusal):
     """The wiki is too small, or in another language."""
 
 
-@per_build
-def line_for(index: Index) -> Line:
-    lines = (files("relatedness") / "data" / "ws353.tsv").read_text("utf-8").splitlines()
-    words_a, words_b, human = np.array([line.split("\t") for line in lines if line[0] != "#"]).T
-    a, b = look_up(index, words_a.tolist()).titled, look_up(index, words_b.tolist()).titled
+def _build(work: Work[NoParameters]) -> None:
+    index = work.index
+    with (files("relatedness") / "data" / "ws353.tsv").open(encoding="utf-8") as file:
+        firsts, seconds, human = np.loadtxt(file, str, delimiter="\t", unpack=True)
+    a, b = (look_up(index, words.tolist()).titled for words in (firsts, seconds))
     known = (np.minimum(a, b) >= 0) & (np.minimum(a, b) < index.manifest.articles)
     if known.sum() < FEWEST_PAIRS:
-        raise NoFit("The ridge fit is made on WS-353, and this wiki knows too few of its pairs.")
+        return work.save("ridge", np.empty(0))
     # No path starts at a wanted term. Its pairs give their one length, or a small wiki would have no fit.
     means = np.nanmean(_both_ways(index, a[known], b[known]), axis=1, keepdims=True)
-    return fit(means, human[known].astype(float) / HIGHEST_SCORE)
+    line = fit(means, human[known].astype(float) / HIGHEST_SCORE)
+    return work.save("ridge", np.append(line.slopes, line.intercept))
+
+
+def line_for(index: Index) -> Line:
+    if not len(stored := index.array("ridge")):
+        raise NoFit("The ridge fit is made on WS-353, and this wiki knows too few of its pairs.")
+    return Line(stored[:-1], float(stored[-1]))
 
 
 def _both_ways(index: Index, a: Ids, b: Ids) -> Array:
@@ -67,10 +75,12 @@ def _score(index: Index, a: Ids, b: Ids) -> Scores:
     return line_for(index).predict(_both_ways(index, a, b).mean(axis=1, keepdims=True)).clip(0, 1)
 
 
+RIDGE = Component("ridge", 1, _build, NoParameters())
 MEASURE = Measure(
     name="ridge",
     title="the ridge fit",
     source="Zhang, Luo, Sun and Yang",
     summary="The score that people would give, predicted from ASPL by a straight line.",
     terms=on_first_senses(_score),
+    requires=("ridge",),
 )
