@@ -36,7 +36,7 @@ SIGNALS = {
     "neighbours": "The same articles lie within two steps of each.",
     "link": "One's article links to the other's.",
 }
-MENTION_ROOT = 0.3
+MENTION_ROOT, LINKED_MENTION = 0.3, 0.4
 UNRELATED = 0.1  # cosines of unrelated words reach about this far below 0
 # A word with no term has only a guessed neighbourhood, so a lack of overlap says less against it.
 UNSEEN_OVERLAP = 0.01
@@ -157,9 +157,13 @@ class Model(NamedTuple):
         )
         found = found.without(namesake_words(self.wiki, np.where(readings.pinned, readings.terms, -1)))
         both = Sparse.stacked([readings.words.sum_duplicates(), found.weighted(found.weights**MENTION_ROOT)])
-        # A pinned article with namesakes has no words, so the other direction counts twice.
-        directions = np.sign(readings.words.lengths())[np.array([a, b])].sum(axis=0).clip(min=1)
-        return (both.dots(a, b + seeds.size) + both.dots(b, a + seeds.size)) * 2 / directions
+        # A pinned article that shares its name has no words. Only a link shows that it is the one meant.
+        wordless, links, terms = readings.words.lengths() == 0, self.wiki.graph.links, readings.terms
+        forward, backward = (
+            both.dots(i, j + seeds.size) + LINKED_MENTION * wordless[i] * _links_to(links, terms[j], terms[i])
+            for i, j in ((a, b), (b, a))
+        )
+        return forward + backward
 
     def links(self, readings: Readings, a: Ids, b: Ids) -> Scores:
         links, terms = self.wiki.graph.links, readings.terms

@@ -50,7 +50,7 @@ class NoFit(Refusal):
 def _build(work: Work[NoParameters]) -> None:
     index = work.index
     with (files("relatedness") / "data" / "ws353.tsv").open(encoding="utf-8") as file:
-        firsts, seconds, human = np.loadtxt(file, str, delimiter="\t", unpack=True)
+        firsts, seconds, human = np.genfromtxt(file, str, delimiter="\t", unpack=True)
     a, b = (look_up(index, words.tolist()).titled for words in (firsts, seconds))
     known = (np.minimum(a, b) >= 0) & (np.minimum(a, b) < index.manifest.articles)
     if known.sum() < FEWEST_PAIRS:
