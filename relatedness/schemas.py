@@ -27,6 +27,7 @@ class RelatedTerm:
     score: float
     scores: Scores
     reranked: bool  # the measure has no search of its own, and ranks what others found
+    wikidata: str | None
 
 
 @dataclass
@@ -71,7 +72,7 @@ def related(wiki: Wiki, term: str, measures: Sequence[str], top: int) -> list[Re
     """Ranked by the first measure."""
     first, *others = wiki.or_default(measures)
     best, reranked = wiki.related(term, first, top), not wiki.measures[first].candidates
-    found = [RelatedTerm(title, score, {first: score}, reranked) for title, score in best]
+    found = [RelatedTerm(*each, {first: each.score}, reranked, each.wikidata) for each in best]
     if others:
         for each, pair in zip(
             found, batch(wiki, [(term, pin(each.title)) for each in found], others), strict=True

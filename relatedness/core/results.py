@@ -42,6 +42,7 @@ class Term:
     title: str
     has_article: bool  # false for a wanted term, which is shown as a red link
     in_links: int
+    wikidata: str | None  # such as "Q42", where the wiki was ingested with its page_props file
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,7 @@ class Side:
     senses: list[Sense]
     suggestions: list[Term]  # where the text names no article, and may be misspelt
     read_as: str | None  # by the first measure: "term", "words" or "encoder", or None if it is unknown
+    pinned: bool  # the text names one article, and is no word
 
     @property
     def redirected(self) -> bool:
@@ -123,9 +125,10 @@ class Comparison:
         return asdict(self) | {"scores": {name: result.score for name, result in self.results.items()}}
 
 
-class Related(NamedTuple):
-    title: str
-    score: float
+class Related(NamedTuple("Related", [("title", str), ("score", float)])):
+    """A pair, so that `dict` takes a list of them."""
+
+    wikidata: str | None = None
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from relatedness.core.linking import completion
 from relatedness.core.linking.lookup import Pairs, Queries, look_up
 from relatedness.core.linking.terms import describe, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import Topic, find_topics
+from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, distinct, why_unavailable
@@ -167,6 +168,8 @@ class Wiki:
         return term
 
     def _unknown(self, text: str) -> NotFound:
+        if cause := why_not_reached(self.index, text):
+            return NotFound(cause)
         titles = [f"“{term.title}”" for term in self.suggest(text, 3)]
         return NotFound(
             f"“{text}” is not in this wiki" + (f"; try {' or '.join(titles)}." if titles else ".")

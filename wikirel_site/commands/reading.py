@@ -28,6 +28,8 @@ _COLUMNS: list[Decorator] = [
 _JUDGEMENTS: list[Decorator] = [
     click.option("--gold", "--matrix", type=click.File("rb"), help="Scores kept apart: a list, or a matrix."),
     click.option("--score-column", metavar="COLUMN", help=f"The scores, or '{MEAN}' for the raters' mean."),
+    click.option("--a-wiki", metavar="WIKI", help="Look the first terms up in this wiki, or language."),
+    click.option("--b-wiki", metavar="WIKI", help="The same for the second terms."),
     click.option("--decimal", type=click.Choice(["point", "comma"]), help="The decimal mark."),
     click.option("--skip-rejected", is_flag=True, help="Go on even if many rows cannot be read."),
 ]

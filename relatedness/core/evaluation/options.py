@@ -16,6 +16,8 @@ class Options:
 
     a_column: str | None = None
     b_column: str | None = None
+    a_wiki: str | None = None  # the name or language of the wiki in which a column's terms are looked up
+    b_wiki: str | None = None
     score_column: str | None = None
     kind: Kind | None = None
     header: bool | None = None

@@ -23,6 +23,7 @@ from relatedness.core.evaluation.parsing.cells import Grid, Row, is_comment, is_
 from relatedness.core.evaluation.parsing.columns import Column
 from relatedness.core.evaluation.parsing.delimited import decode, read_text, split_lines
 from relatedness.core.evaluation.parsing.headings import take_header, usual_width
+from relatedness.core.linking.wikidata import prefixed
 
 Source = bytes | Path | IO[bytes]
 
@@ -132,7 +133,9 @@ def collect(table: Grid, layout: Layout, options: Options) -> Judgements:
             kept.append(at)
     _check_rejected(rejected, len(kept), bool(options.skip_rejected or table.partly_rated))
     agreed = agreement(ratings[kept]) if len(layout.raters) > 1 else None
-    a, b = [a[at] for at in kept], [b[at] for at in kept]
+    if layout.kind == Kind.TEXTS and (options.a_wiki or options.b_wiki):
+        raise Refusal("Only words and titles can be looked up in another wiki, and this file has texts.")
+    a, b = prefixed(options.a_wiki, [a[at] for at in kept]), prefixed(options.b_wiki, [b[at] for at in kept])
     return Judgements(a, b, human[kept], layout.kind, layout.suffixes, rejected, agreed)
 
 

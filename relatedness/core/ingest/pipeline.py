@@ -95,8 +95,9 @@ def resolve(
     own = folder / RECORD.name
     own.mkdir(parents=True, exist_ok=True)
     (folder / PAGES.name).mkdir(exist_ok=True)
-    store.save(folder / PAGES.name, "pages", gather_facts(titles, terms, said))
-    del said
+    store.save(folder / PAGES.name, "pages", facts := gather_facts(titles, terms, said))
+    wikidata_ids = int(np.count_nonzero(facts.items))
+    del said, facts
     # Each piece is saved and freed before the next, to keep the peak of memory low.
     links, counts = gather_links(titles, terms, report)
     store.save(own, "record.links", links)
@@ -121,6 +122,7 @@ def resolve(
         wanted=terms.size - terms.articles,
         redirects=int(np.count_nonzero(names.kinds == REDIRECT)),
         links=link_count,
+        wikidata_ids=wikidata_ids,
         links_only=parts[0].links_only,
         dump_date=max(part.last_edit for part in parts),
         checksum=checksums[0]

@@ -8,7 +8,7 @@ HEAD = """\
 <siteinfo><sitename>{sitename}</sitename><base>{base}</base><case>first-letter</case></siteinfo>
 """
 PAGE = """\
-<page><title>{title}</title><revision><timestamp>{date}T00:00:00Z</timestamp>
+<page><title>{title}</title><id>{id}</id><revision><timestamp>{date}T00:00:00Z</timestamp>
 <text xml:space="preserve">{text}</text></revision></page>
 """
 
@@ -22,6 +22,6 @@ def export(
 ) -> Iterator[bytes]:
     """The XML for some (title, wikitext) pairs, piece by piece."""
     yield HEAD.format(language=language, sitename=escape(sitename), base=escape(base)).encode()
-    for title, text in pages:
-        yield PAGE.format(title=escape(title), date=date, text=escape(text)).encode()
+    for number, (title, text) in enumerate(pages, 1):
+        yield PAGE.format(title=escape(title), id=number, date=date, text=escape(text)).encode()
     yield b"</mediawiki>\n"

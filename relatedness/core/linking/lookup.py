@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 from urllib.parse import parse_qs, unquote, urlsplit
@@ -16,6 +16,7 @@ from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.lexicon import Senses, find_senses
 from relatedness.core.graph.prefixes import names_spelt
 from relatedness.core.graph.record import REDIRECT, TITLE
+from relatedness.core.linking.wikidata import MAY_BE_FOREIGN, in_own_terms
 from relatedness.core.storage.index import Index
 from relatedness.core.text.language import composed, lemma
 from relatedness.core.text.titles import article_titles
@@ -114,6 +115,20 @@ def unwrapped(text: str) -> str:
 
 
 def look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries:
+    """Without `lemmas`, only the names as they are written count."""
+    queries = _look_up(index, texts, lemmas)
+    marked = (
+        {query: text for query, text in enumerate(texts) if MAY_BE_FOREIGN.search(text)} if lemmas else {}
+    )
+    untitled = {query for query in marked if not 0 <= queries.titled[query] < index.manifest.articles}
+    if own := in_own_terms(index, marked, untitled, lambda other, terms: _look_up(other, terms).first):
+        return replace(
+            _look_up(index, [own.get(query, text) for query, text in enumerate(texts)]), texts=texts
+        )
+    return queries
+
+
+def _look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries:
     """A text that is no article's title is tried in plainer and plainer spellings, and then by its lemma."""
     lexicon, names, spellings = index.lexicon, index.names, [composed(text) for text in texts]
     exact, pinned = find_senses(lexicon, names, Strings.of(spellings)), np.zeros(len(texts), np.bool_)

@@ -17,7 +17,10 @@ def terms_of(index: Index, ids: Array | list[int]) -> list[Term]:
     ids = np.asarray(ids, np.int64)
     columns = ids.tolist(), index.titles(ids), index.graph.into.lengths(ids).tolist()
     articles = index.manifest.articles
-    return [Term(term, title, term < articles, links) for term, title, links in zip(*columns, strict=True)]
+    return [
+        Term(term, title, term < articles, links, index.wikidata(term))
+        for term, title, links in zip(*columns, strict=True)
+    ]
 
 
 def some_terms(index: Index, ids: Array, limit: int) -> SomeTerms:

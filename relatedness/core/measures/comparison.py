@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Sequence
+from itertools import compress
 
 import numpy as np
 
 from relatedness.core.linking.completion import corrections, suggest
 from relatedness.core.linking.lookup import Pairs, look_up
 from relatedness.core.linking.terms import senses_of, terms_of
+from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.measures.measure import Measure, why_unavailable
 from relatedness.core.results import (
     Comparison,
@@ -41,7 +43,14 @@ def _side(index: Index, pair: Pairs, query: int, first: Result, read_as: ReadAs)
         suggestions = suggest(index, text, SUGGESTIONS)
     elif not any(sense.has_article for sense in senses):
         suggestions = corrections(index, pair.queries.spellings[query], SUGGESTIONS)
-    return Side(text, term.title if term else None, senses, terms_of(index, suggestions), read_as.label)
+    return Side(
+        text,
+        term.title if term else None,
+        senses,
+        terms_of(index, suggestions),
+        read_as.label,
+        bool(pair.queries.pinned[query]),
+    )
 
 
 def _result(index: Index, pair: Pairs, measure: Measure, scored: Scored | None) -> Result:
@@ -49,12 +58,15 @@ def _result(index: Index, pair: Pairs, measure: Measure, scored: Scored | None) 
         return Result(None, reason=why_unavailable(index, measure))
     a, b = (terms_of(index, used)[0] if used[0] >= 0 else None for used in (scored.a, scored.b))
     if math.isnan(score := float(scored.scores[0])):
-        return Result(None, a, b, _why_unscored(pair, (a, b), scored))
+        return Result(None, a, b, _why_unscored(index, pair, (a, b), scored))
     details = {name: float(column[0]) for name, column in scored.details.items() if np.isfinite(column[0])}
     return Result(score, a, b, details=details)
 
 
-def _why_unscored(pair: Pairs, used: tuple[Term | None, Term | None], scored: Scored) -> str:
+def _why_unscored(index: Index, pair: Pairs, used: tuple[Term | None, Term | None], scored: Scored) -> str:
+    for text in compress(pair.queries.texts, scored.read_as[:, 0] == ReadAs.UNKNOWN):
+        if cause := why_not_reached(index, text):
+            return cause
     sides = zip(pair.queries.texts, scored.read_as[:, 0], strict=True)
     if texts := [f"“{text}”" for text, read_as in sides if read_as == ReadAs.UNKNOWN]:
         return f"{' and '.join(texts)} {'is' if len(texts) == 1 else 'are'} not in this wiki."

@@ -28,4 +28,8 @@ def most_related(index: Index, query: Queries, measure: Measure, top: int) -> li
         index, Pairs(query.with_terms(articles, titles), np.zeros_like(others), others)
     ).scores
     best = np.argsort(-scores, kind="stable")[:top]
-    return [Related(titles[at], float(scores[at])) for at in best.tolist() if scores[at] > 0]
+    best = best[scores[best] > 0]
+    related = [Related(titles[at], float(scores[at])) for at in best.tolist()]
+    for each, article in zip(related, articles[best].tolist(), strict=True):
+        each.wikidata = index.wikidata(article)
+    return related

@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 
-from relatedness.core.linking.lookup import pinned_title
 from relatedness.core.reasons import in_common
 from relatedness.core.reasons.quotes import Quote, behind_link, with_both
 from relatedness.core.reasons.subjects import Subject
@@ -48,7 +47,7 @@ def explain(index: Index, a: Side, b: Side) -> list[Reason]:
 
 def _subject(index: Index, side: Side) -> Subject:
     term = next((sense.id for sense in side.senses if sense.title == side.title), -1)
-    return Subject(index, None if term >= 0 and pinned_title(side.text) else side.text.strip(), term)
+    return Subject(index, None if term >= 0 and side.pinned else side.text.strip(), term)
 
 
 def _quotes(a: Subject, b: Subject) -> list[Quote]:

@@ -37,6 +37,7 @@ class Manifest:
     components: dict[str, StoredComponent] = field(default_factory=dict)
     absent: dict[str, str] = field(default_factory=dict)  # what to tell those who ask for another component
     notices: list[str] = field(default_factory=list)  # why optional components could not be built
+    wikidata_ids: int = 0  # how many articles have one
     format: int = FORMAT
 
     @classmethod

@@ -9,6 +9,7 @@ from relatedness.core.evaluation.options import MEAN, SEPARATORS, Options
 from relatedness.core.evaluation.parsing.cells import Grid
 from relatedness.core.evaluation.parsing.columns import choices, describe_columns
 from relatedness.core.evaluation.reader import Layout
+from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
 
 KINDS = {Kind.WORDS: "words", Kind.TITLES: "article titles", Kind.TEXTS: "texts"}
@@ -53,6 +54,8 @@ class ReadingForm(forms.Form):
 
     a_column = _pick("First term")
     b_column = _pick("Second term")
+    a_wiki = _pick("First terms are from")
+    b_wiki = _pick("Second terms are from")
     score_column = _pick("Score")
     kind = forms.TypedChoiceField(
         label="The terms are", required=False, choices=KINDS, coerce=Kind, empty_value=None
@@ -93,6 +96,11 @@ class ReadingForm(forms.Form):
         self._offer("encoding", {name: name for name in ENCODINGS}, table and table.encoding)
         for name in ("separator", "encoding") if table and table.sheet else ("sheet",):
             del self.fields[name]
+        joined = {wiki.name: wiki.name for wiki in library.manifests() if wiki.wikidata_ids}
+        for name in ("a_wiki", "b_wiki"):
+            self.fields[name].widget.choices = [("", "the wiki that scores them"), *joined.items()]
+            if len(joined) < 2:
+                del self.fields[name]
 
     def _offer(self, name: str, offered: dict[Any, str], found: object) -> None:
         automatic = f"{found} (found)" if found and not self.data.get(name) else "automatic"

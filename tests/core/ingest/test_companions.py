@@ -67,7 +67,7 @@ def test_modern_rules(language, with_site_information, ingested, request):
     for title, labels in expected.get("labels", {}).items():
         assert set(labels) <= dict(wiki.describe(title).labels).keys()
     for name, title in expected.get("names", {}).items():
-        assert name[0] == "Q" or wiki.senses(name)[0].title == wiki.senses(f"[[{name}]]")[0].title == title
+        assert wiki.senses(name)[0].title == wiki.senses(f"[[{name}]]")[0].title == title
     for title, description in expected.get("descriptions", {}).items():
         assert wiki.index.definition(wiki.senses(title)[0].id) == description
 
