@@ -1,13 +1,14 @@
 from typing import Any
 
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from relatedness import jobs
 from relatedness.admin.base import ReadOnlyAdmin
-from relatedness.models.jobs import RETRYABLE, Job
+from relatedness.core.errors import Refusal
+from relatedness.models.jobs import Job
 
 
 @admin.register(Job)
@@ -26,9 +27,16 @@ class JobAdmin(ReadOnlyAdmin):
     @admin.action(description="Cancel the selected jobs")
     def cancel(self, request: HttpRequest, chosen: QuerySet[Job]) -> None:
         for job in chosen:
-            jobs.cancel(job)
+            if job.can_cancel:
+                jobs.cancel(job)
+            self.message_user(request, f"{job} is {job.get_state_display().lower()}.")
 
     @admin.action(description="Retry the selected jobs")
     def retry(self, request: HttpRequest, chosen: QuerySet[Job]) -> None:
-        for job in chosen.filter(state__in=RETRYABLE):
-            jobs.retry(job)
+        for job in chosen:
+            try:
+                jobs.retry(job)
+            except Refusal as refusal:
+                self.message_user(request, f"{job} was not retried. {refusal}", messages.ERROR)
+            else:
+                self.message_user(request, f"{job} is queued again.")

@@ -52,6 +52,8 @@ def cancel(job: Job) -> None:
 
 def retry(job: Job) -> None:
     """Hand a failed or cancelled job to the workers again. Its finished parts stand."""
+    if job.can_retry and (reason := kind_of(job).why_no_retry(job)):
+        raise Refusal(f"The job cannot be retried: {reason}")
     with _opening(job):
         reopened = Job.objects.filter(pk=job.pk, state__in=RETRYABLE).update(
             state=State.QUEUED, in_shell=False, error="", sent=Now(), started=None, finished=None

@@ -14,6 +14,7 @@ from relatedness.record import writing
 
 
 def draft(name: str, owner_id: int | None = None) -> Job:
+    name = library.spelling(name)
     has_files = library.wiki_folder(name).exists() or work_folder(name).exists()
     if not (has_files or Build.objects.filter(name=name).exists()):
         raise NotFound(f"There is no wiki named {name}.")

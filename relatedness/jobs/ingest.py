@@ -1,24 +1,28 @@
 """Ingesting a dump: each file is fetched and scanned as a part, and the last step builds and publishes."""
 
+import dataclasses
 import shutil
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.utils.http import urlencode
 
 from relatedness import jobs
+from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.ingest import pipeline
+from relatedness.core.ingest import estimate, pipeline, replacement
+from relatedness.core.ingest.parts import check_complete
 from relatedness.core.ingest.scan import SUMMARY
 from relatedness.core.storage import library
 from relatedness.core.storage.components import Choices
 from relatedness.core.storage.files import locked
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
-from relatedness.core.storage.progress import Report
-from relatedness.jobs.sources import Source, clear_work, work_folder
+from relatedness.core.storage.progress import Report, Stages
+from relatedness.jobs.sources import Source, clear_work, dumps_among, work_folder
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build
 from relatedness.record import writing
@@ -28,6 +32,10 @@ def subject(name: str) -> str:
     """Ingesting, repairing and deleting all take this, so no two of them meet on one wiki."""
     library.check_name(name)
     return f"the wiki {name.lower()}"  # Some file systems ignore case.
+
+
+def busy_with(name: str) -> Job | None:
+    return Job.objects.active().filter(subject=subject(name)).first()
 
 
 def build_key(job: Job) -> str:
@@ -49,18 +57,21 @@ def draft(
     links_only: bool = False,
     owner_id: int | None = None,
     choices: Choices | None = None,
+    replace: bool = False,
 ) -> Job:
     """A job to submit or to run here. Its `choices` hold dictionaries, since they are stored as JSON."""
+    name = library.spelling(name)
     more = f" and {len(sources) - 1} more" if len(sources) > 1 else ""
     return Job(
         kind="ingest",
-        title=f"Ingest of {name} from {sources[0].name}{more}",
+        title=f"Ingest of {name} from {dumps_among(sources)[0].name}{more}",
         subject=subject(name),
         owner_id=owner_id,
         params={
             "name": name,
             "links_only": links_only,
             "choices": choices or {},
+            "replace": replace,
             "sources": [source.as_json() for source in sources],
         },
     )
@@ -70,8 +81,9 @@ class Ingest(jobs.JobKind):
     queue = jobs.INGESTION
 
     def parts(self, job: Job) -> list[Any]:
-        Ingestion(job).check_space()
-        return list(job.params["sources"])
+        work = Ingestion(job)
+        work.check()
+        return [dump.as_json() for dump in work.dumps]
 
     def run_part(self, job: Job, part: Any, report: Report) -> None:
         Ingestion(job).scan(Source.from_json(part), report)
@@ -89,6 +101,15 @@ class Ingest(jobs.JobKind):
             "articles": manifest.articles,
             "links": manifest.links,
         }
+
+    def why_no_retry(self, job: Job) -> str:
+        for source in Ingestion(job).sources:
+            if not (source.remote or source.path.exists()):
+                fate = (
+                    "is no longer kept; upload it again" if source.is_upload else "is no longer where it was"
+                )
+                return f"{source.name} {fate}."
+        return ""
 
     def clean_up(self, job: Job) -> None:
         work = Ingestion(job)
@@ -109,43 +130,76 @@ class Ingestion:
         self.name: str = job.params["name"]
         self.links_only: bool = job.params["links_only"]
         self.choices: Choices = job.params.get("choices", {})
+        self.replace: bool = job.params.get("replace", False)
         self.sources = [Source.from_json(source) for source in job.params["sources"]]
+        self.dumps = dumps_among(self.sources)
+        self.companions = [source for source in self.sources if source not in self.dumps]
         self.key = build_key(job)
         self.folder = library.build_folder(self.name, self.key)
 
-    def check_space(self) -> None:
-        here = [source.path for source in self.sources if source.path.exists()]
-        downloads = sum(source.size for source in self.sources if source.path not in here)
-        pipeline.check_space(here, self.folder, self.links_only, downloads)
+    def estimate(self) -> estimate.Estimate:
+        due = [source for source in self.sources if source.remote and not source.path.exists()]
+        here = [source.path for source in self.dumps if source not in due]
+        return estimate.estimate(here, sum(source.size for source in due), self.links_only)
+
+    def loaded(self) -> Manifest | None:
+        """The wiki that this ingest would replace. PostgreSQL knows one that has lost its manifest."""
+        build = Build.objects.published().filter(name=self.name).first()
+        if (manifest := serving(self.name)) or not build:
+            return manifest
+        facts = {key: value for key, value in build.manifest.items() if key in replacement.COMPARED}
+        return dataclasses.replace(Manifest.unknown(self.name), **facts)
+
+    def check_files(self) -> None:
+        check_complete(source.name for source in self.dumps if not source.remote)
+        self._check_space()
+
+    def check(self) -> None:
+        """All that can be known before the work."""
+        self.check_files()
+        if not self.dumps[0].remote:
+            self._check_site(self.dumps[0])
 
     def scan(self, source: Source, report: Report) -> Path:
         """Download and scan a file, unless that has been done."""
+        stages = self._stages(report)
 
         def naming_file(stage: str, done: float = 0, total: float = 0, unit: str = "") -> None:
-            report(f"{stage} {source.name}", done, total, unit)
+            stages(f"{stage} {source.name}", done, total, unit)
 
-        scratch = self._scratch(source)
+        companions, scratch = self._fetch_companions(stages), self._scratch(source)
         with _fenced(scratch.parent):
-            if not (scratch / SUMMARY).exists():
-                source.fetch(scratch.with_name("download"), report)
-            pipeline.scan_part(source.path, scratch, self.links_only, naming_file)
+            if source.remote and not (scratch / SUMMARY).exists():
+                source.fetch(scratch.with_name("download"), stages)
+                self._check_site(source)
+                self._check_space()
+            stages.begin("scan")
+            pipeline.scan_part(source.path, scratch, self.links_only, naming_file, companions)
         return scratch
 
     def build(self, report: Report) -> Manifest:
         # A retry may come after another ingest has cleared the finished parts away.
-        scratch = [self.scan(source, report) for source in self.sources]
+        scratch = [self.scan(source, report) for source in self.dumps]
+        stages = self._stages(report)
         with _fenced(work_folder(self.name) / "build"):
             self.discard_build()
+            stages.begin("resolve")
             try:
-                manifest = pipeline.resolve(scratch, self.folder, self.name, self.key, report)
+                companions = [source.path for source in self.companions]
+                manifest = pipeline.resolve(scratch, self.folder, self.name, self.key, stages, companions)
             except Refusal:
                 for folder in scratch:
                     shutil.rmtree(folder)  # These files will never make a wiki.
                 raise
+            if not self.replace and (loaded := self.loaded()):
+                replacement.check_build(loaded, manifest)
             record = Index(self.folder, manifest).record
-            with writing.writing_meanwhile(record, manifest, report) as watchful:
-                manifest = pipeline.complete(self.folder, manifest, self.choices, scratch, watchful)
-            report("Publishing")
+            with writing.writing_meanwhile(record, manifest, stages) as watchful:
+                manifest = pipeline.complete(
+                    self.folder, manifest, self.choices, scratch, watchful, stages.begin
+                )
+                stages.begin("publish")
+            stages("Publishing")
             return library.publish(manifest)
 
     def published(self) -> Manifest | None:
@@ -180,8 +234,35 @@ class Ingestion:
                     kept.add(scratch.parent)
         clear_work(self.name, but=kept)
 
+    def _fetch_companions(self, report: Report) -> list[Path]:
+        """The site information shapes the scan, so whichever part comes first fetches them for all."""
+        for source in (source for source in self.companions if source.remote):
+            folder = self._scratch(source).parent
+            with _fenced(folder):
+                if not ((folder / "checked").exists() and source.path.exists()):
+                    source.fetch(folder / "download", report)
+                    (folder / "checked").touch()
+        return [source.path for source in self.companions]
+
+    def _check_site(self, source: Source) -> None:
+        if not self.replace and (loaded := self.loaded()):
+            replacement.check_site(loaded, source.site())
+
+    def _check_space(self) -> None:
+        needs = self.estimate()
+        scanned = sum(path.stat().st_size for path in work_folder(self.name).glob("*/*/*/*.npy"))
+        estimate.check_space(
+            {home(): needs.disk_bytes - scanned, settings.DUMPS_FOLDER: needs.download_bytes}
+        )
+
+    def _stages(self, report: Report) -> Stages:
+        downloading = ["download"] if self.sources[0].remote else []
+        components = [component.name for component in pipeline.COMPONENTS]
+        return Stages(report, [*downloading, "scan", "resolve", *components, "publish"])
+
     def _scratch(self, source: Source) -> Path:
-        return work_folder(self.name) / source.fingerprint() / ("links" if self.links_only else "prose")
+        scan = ["links" if self.links_only else "prose", *(each.fingerprint() for each in self.companions)]
+        return work_folder(self.name) / source.fingerprint() / "-".join(scan)
 
 
 @contextmanager

@@ -30,6 +30,10 @@ class JobKind(Protocol):
     def finish(self, job: Job, report: Report) -> dict[str, Any] | None:
         """Put the pieces together. The job's page shows the result's "summary" and links to its "url"."""
 
+    def why_no_retry(self, job: Job) -> str:
+        """What a failed or cancelled job has lost and would need, if anything."""
+        return ""
+
     def clean_up(self, job: Job) -> None:
         """Remove what a failed or cancelled job left unfinished. No step is running."""
         return None

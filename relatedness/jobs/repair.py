@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 
 def draft(name: str, owner_id: int | None = None) -> Job:
-    if name not in known_wikis():
+    if (name := library.spelling(name)) not in known_wikis():
         raise NotFound(f"There is no wiki named {name}.")
     return Job(
         kind="repair",

@@ -7,7 +7,8 @@ import re
 import shutil
 import time
 import uuid
-from collections.abc import Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -16,10 +17,13 @@ from django.conf import settings
 from django.core.files import File
 
 from relatedness.core.config import home
-from relatedness.core.errors import NotFound
+from relatedness.core.errors import NotFound, Refusal
+from relatedness.core.ingest.companions import is_companion
 from relatedness.core.ingest.download import Downloader, RemoteFile
 from relatedness.core.ingest.mirror import newest_dump
-from relatedness.core.ingest.parts import in_part_order
+from relatedness.core.ingest.parts import DATE, in_part_order, pattern_of, wiki_and_date
+from relatedness.core.ingest.reader import Dump
+from relatedness.core.ingest.site import Site
 from relatedness.core.storage import library
 from relatedness.core.storage.progress import Report, silent
 from relatedness.jobs import contact
@@ -52,6 +56,20 @@ class Source(NamedTuple):
     def size(self) -> int:
         return self.remote.size if self.remote else self._stat().st_size
 
+    @property
+    def date(self) -> str:
+        """Of the dump, if the file's name gives it."""
+        found = DATE.search(self.name)
+        return "-".join(found.groups()) if found else ""
+
+    @property
+    def is_upload(self) -> bool:
+        return self.path.match("?" * 32 + "/*") and self.path.parent.parent.parent == home() / "work"
+
+    def site(self) -> Site:
+        with Dump(self.path) as dump:
+            return dump.site
+
     def fingerprint(self) -> str:
         """Changes with the file, so that work on it can be reused and is never stale."""
         facts = self.remote or (self.path, self.size, self._stat().st_mtime_ns)
@@ -68,31 +86,52 @@ class Source(NamedTuple):
         return self.path.stat()
 
 
-def files(paths: Sequence[Path]) -> list[Source]:
+def files(paths: Iterable[Path]) -> list[Source]:
     return [Source(path) for path in dict.fromkeys(path.resolve() for path in paths)]
 
 
 def from_mirror(wiki: str, report: Report = silent, patience: float = math.inf) -> list[Source]:
     site = Downloader(settings.DUMP_MIRROR, contact.required(), report, patience)
-    articles = [file for file in newest_dump(site, wiki) if file.name.endswith(".bz2")]
-    return [Source(settings.DUMPS_FOLDER / file.name, file, site.address) for file in articles]
+    return [Source(settings.DUMPS_FOLDER / file.name, file, site.address) for file in newest_dump(site, wiki)]
 
 
-def in_dumps_folder() -> dict[str, Path]:
-    """What the admin may pick, by its name in the folder. A link that leads out of it is not offered."""
+def in_dumps_folder() -> dict[str, list[Path]]:
+    """What the admin may pick: each file, and all the files of a dump at once. No link leads out of it."""
     folder = settings.DUMPS_FOLDER.resolve()
     found = {
-        str(path.relative_to(folder)): path.resolve()
-        for path in folder.rglob("*")
-        if path.suffix.lower() in DUMP_SUFFIXES and path.is_file() and path.resolve().is_relative_to(folder)
+        name: path.resolve()
+        for path in sorted(folder.rglob("*"), key=lambda path: in_part_order(str(path)))
+        if (name := str(path.relative_to(folder))).isprintable()
+        and (path.suffix.lower() in DUMP_SUFFIXES or is_companion(path.name))
+        and path.is_file()
+        and path.resolve().is_relative_to(folder)
     }
-    return {name: found[name] for name in sorted(found, key=in_part_order) if name.isprintable()}
+    companions = [name for name in found if is_companion(Path(name).name)]
+    dumps: dict[str, list[str]] = defaultdict(list)
+    for name in found:
+        if name not in companions:
+            dumps[pattern_of(name)].append(name)
+    wholes = {}
+    for pattern, parts in dumps.items():
+        beside = [name for name in companions if wiki_and_date(name) == wiki_and_date(pattern) != ""]
+        if beside or len(parts) > 1:
+            wholes[pattern + " and its companions" * bool(beside)] = [found[name] for name in parts + beside]
+    return wholes | {name: [path] for name, path in found.items()}
 
 
-def name_for(dump: str) -> str:
-    """The name that a wiki gets by default: simplewiki, for simplewiki-20260101-pages-articles.xml.bz2."""
-    word = re.search(r"[A-Za-z0-9]\w{0,63}", Path(dump).name, re.ASCII)
-    return word[0] if word else "wiki"
+def dumps_among(sources: Sequence[Source]) -> list[Source]:
+    """The files that hold pages."""
+    if not (dumps := [source for source in sources if not is_companion(source.name)]):
+        raise Refusal(f"{sources[0].name} only accompanies a dump; give its pages-articles file too.")
+    return dumps
+
+
+def name_for(sources: Sequence[Source]) -> str:
+    """The wiki's own name, such as simplewiki. Where the dump does not give it, its file's first word."""
+    first = dumps_among(sources)[0]
+    dbname = "" if first.remote else first.site().dbname
+    word = re.search(r"[A-Za-z0-9]\w{0,63}", f"{dbname} {first.name}", re.ASCII)
+    return library.spelling(word[0] if word else "wiki")
 
 
 def work_folder(name: str) -> Path:
@@ -101,14 +140,36 @@ def work_folder(name: str) -> Path:
     return home() / "work" / name
 
 
-def keep_upload(name: str, upload: File) -> Source:
-    path = work_folder(name) / uuid.uuid4().hex / Path(upload.name or "dump").name[-60:]
-    path.parent.mkdir(parents=True)
-    if hasattr(upload, "temporary_file_path"):
-        shutil.move(upload.temporary_file_path(), path)
-    else:
-        path.write_bytes(upload.read())
-    return Source(path)
+def keep_uploads(uploads: Sequence[File]) -> list[Source]:
+    """They wait in a work folder of their own until their wiki has its name."""
+    folder, kept = work_folder(f"upload-{uuid.uuid4().hex}"), []
+    for upload in uploads:
+        path = folder / uuid.uuid4().hex / Path(upload.name or "dump").name[-80:]
+        path.parent.mkdir(parents=True)
+        if hasattr(upload, "temporary_file_path"):
+            shutil.move(upload.temporary_file_path(), path)
+        else:
+            path.write_bytes(upload.read())
+        kept.append(Source(path))
+    return kept
+
+
+def hand_over(source: Source, name: str) -> Source:
+    """Move an upload into the wiki's work folder, with which it will be deleted."""
+    if not source.is_upload:
+        return source
+    work_folder(name).mkdir(parents=True, exist_ok=True)
+    folder = source.path.parent.rename(work_folder(name) / source.path.parent.name)
+    with suppress(OSError):
+        source.path.parents[1].rmdir()
+    return Source(folder / source.path.name)
+
+
+def discard_uploads(sources: Sequence[Source]) -> None:
+    for folder in (source.path.parent for source in sources if source.is_upload):
+        shutil.rmtree(folder, ignore_errors=True)
+        with suppress(OSError):
+            folder.parent.rmdir()
 
 
 def clear_work(name: str, but: Collection[Path] = ()) -> None:

@@ -9,6 +9,7 @@ from django.template.defaultfilters import filesizeformat
 
 from relatedness.core.storage import library
 from relatedness.jobs.benchmark import results_url
+from relatedness.jobs.kind import kind_of
 from relatedness.models.jobs import Job
 
 if TYPE_CHECKING:
@@ -34,6 +35,11 @@ def result_for(job: Job, user: "User | AnonymousUser") -> str:
 
 
 @register.filter
+def why_no_retry(job: Job) -> str:
+    return kind_of(job).why_no_retry(job)
+
+
+@register.filter
 def amount(value: float, unit: str) -> str:
     return filesizeformat(value) if unit == "bytes" else f"{value:,.0f} {unit}".strip()
 
@@ -47,4 +53,4 @@ def span(time: timedelta | None) -> str:
     hours, minutes = divmod(minutes, 60)
     if hours:
         return f"{hours} h {minutes} min"
-    return f"{minutes} min {seconds} s" if minutes else f"{seconds} s"
+    return " ".join(f"{count} {unit}" for count, unit in [(minutes, "min"), (seconds, "s")] if count)

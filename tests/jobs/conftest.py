@@ -12,6 +12,6 @@ def parts(tmp_path):
 @pytest.fixture
 def draft(parts, library_of_one_test):  # noqa: F811
     """Gives an ingest of the tiny wiki in three parts, or of other files."""
-    return lambda paths=parts, links_only=True: ingest.draft(
-        NAME, sources.files(paths), links_only, choices={"encoder": None}
+    return lambda paths=parts, links_only=True, replace=False: ingest.draft(
+        NAME, sources.files(paths), links_only, choices={"encoder": None}, replace=replace
     )

@@ -201,7 +201,7 @@ def test_while_a_wiki_is_ingested_again(workers, draft, undisturbed, tmp_path):
     dataset = Dataset.objects.store(read_pairs(PAIRS), "pairs")
     other = write_dump(tmp_path / "other.xml", {"Cat": "[[Dog]]", "Dog": "[[Cat]]"})
     with holding("Publishing") as held:
-        job = jobs.submit(draft([other]))
+        job = jobs.submit(draft([other], replace=True))
         until(held)
         assert relatedness.open(NAME).manifest == old.manifest
         for rival in (draft(), delete.draft(NAME)):
@@ -244,7 +244,7 @@ def test_a_killed_command_fails_its_job_and_the_next_one_resumes(workers, draft,
     assert (job.state, "command" in job.error) == (State.FAILED, True)
     stages = set()
     jobs.run_here(draft(), lambda stage, *_: stages.add(stage))
-    assert {stage for stage in stages if "Scanning" in stage} == {"Scanning part2.xml"}
+    assert {stage.partition(" (")[0] for stage in stages if "Scanning" in stage} == {"Scanning part2.xml"}
     assert not leftovers()
 
 

@@ -1,20 +1,17 @@
 import bz2
 import json
 import os
-import shutil
 
 import pytest
 
 import relatedness
 from relatedness import jobs
 from relatedness.core.errors import Refusal
-from relatedness.core.ingest.download import RemoteFile
 from relatedness.core.storage import library
-from relatedness.jobs import delete, ingest, sample, sources, startup
+from relatedness.jobs import delete, sample, startup
 from relatedness.models.jobs import Job, State
 from relatedness.models.runs import Run
 from tests.ingests import NAME, ended, leftovers, until
-from tests.mirror import serving_mirror
 from tests.wikis import RULES, TINY, write_dump
 
 
@@ -45,8 +42,8 @@ def test_a_bad_dump_leaves_the_earlier_build_and_nothing_else(draft, tmp_path, c
     bad = write_dump(tmp_path / "bad", TINY)
     bad.write_bytes(content(bad.read_bytes()))
     with pytest.raises(Refusal, match=cause):
-        jobs.run_here(job := draft([bad]))
-    assert (job.state, cause in job.error) == (State.FAILED, True)
+        jobs.run_here(draft([bad]))
+    assert not Job.objects.active()
     assert relatedness.open(NAME).manifest == earlier
     assert not leftovers()
 
@@ -68,28 +65,6 @@ def test_a_file_name_need_not_be_text(draft, tmp_path):
     except OSError:
         pytest.skip("this file system takes only text")
     assert jobs.run_here(draft([odd])).result["articles"] == 16
-
-
-def test_a_wiki_is_downloaded_in_parts_and_kept(parts, settings, library_of_one_test):
-    files = {
-        f"zoowiki-20260101-pages-articles{n}.xml-p1p2.bz2": bz2.compress(parts[n].read_bytes())
-        for n in range(3)
-    }
-    with serving_mirror() as mirror:
-        mirror.publish("zoowiki", "20260101", files)
-        settings.DUMP_MIRROR = mirror.url
-        job = jobs.run_here(ingest.draft(NAME, sources.from_mirror("zoowiki"), links_only=True))
-    assert job.result["articles"] == 16
-    assert list(sources.in_dumps_folder()) == list(files)
-    assert not leftovers()
-
-
-def test_a_download_that_cannot_fit_is_refused_before_it_starts(settings, library_of_one_test):
-    half_the_disk = shutil.disk_usage(settings.FILE_UPLOAD_TEMP_DIR).free // 2
-    remote = RemoteFile("zoowiki/20260101/zoo.xml.bz2", half_the_disk, "sha1", "0")
-    with pytest.raises(Refusal, match="not enough disk space"):
-        jobs.submit(ingest.draft(NAME, [sources.Source(settings.DUMPS_FOLDER / remote.name, remote)]))
-    assert not Job.objects.active()
 
 
 def test_the_first_start_loads_and_benchmarks_the_sample_once(

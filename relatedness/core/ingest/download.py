@@ -75,8 +75,10 @@ class Downloader:
 
     def download(self, file: RemoteFile, target: Path, growing: Path) -> None:
         """Make `target` the file. It grows in `growing`, from where a later call carries on."""
-        if target.exists() and self._is_intact(target, file):
-            return
+        if target.exists():
+            if self._is_intact(target, file):
+                return
+            raise Refusal(f"{target} differs from the published file of that name; move it, or delete it.")
         growing.parent.mkdir(parents=True, exist_ok=True)
         growing.touch()
         with self._turn("file"):

@@ -9,6 +9,7 @@ from relatedness.core.errors import Refusal
 # As in enwiki-20260101-pages-articles3.xml-p151574p311329.bz2. Some parts have only one of the two.
 PART_NUMBER = re.compile(r"(?:(?<=articles)|(?<=multistream)|(?<=current)|(?<=part))[0-9]{1,3}\b")
 PAGE_RANGE = re.compile(r"\bp([0-9]{1,12})p([0-9]{1,12})\b")
+DATE = re.compile(r"-(20[0-9]{2})-?([01][0-9])-?([0-3][0-9])-")
 # Some dumps name a part by the pages that it has, so deleted pages leave small gaps between the ranges.
 GAP_OF_A_PART = 0.1
 
@@ -25,6 +26,16 @@ def pattern_of(name: str) -> str:
     'enwiki-20260101-pages-articles*.xml-*.bz2'
     """
     return PAGE_RANGE.sub("*", PART_NUMBER.sub("*", name))
+
+
+def wiki_and_date(name: str) -> str:
+    """What a dump and its companions share.
+
+    >>> wiki_and_date("enwiki-2026-01-01-p1p9.xml.bz2"), wiki_and_date("enwiki-latest-page_props.sql.gz")
+    ('enwiki20260101', 'enwikilatest')
+    """
+    found = DATE.search(name) or re.search("-latest-", name)
+    return name[: found.end()].replace("-", "") if found else ""
 
 
 def check_complete(names: Iterable[str]) -> None:

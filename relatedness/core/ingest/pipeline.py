@@ -3,13 +3,12 @@
 import hashlib
 import shutil
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
-from relatedness.core import limits
 from relatedness.core.arrays import store
 from relatedness.core.embeddings.articles import ARTICLES
 from relatedness.core.embeddings.encodings import ENCODER, ENCODINGS
@@ -40,7 +39,7 @@ from relatedness.core.storage.components import Choices, Component
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent
 
-__all__ = ["COMPONENTS", "build", "check_space", "complete", "resolve", "scan_part"]
+__all__ = ["COMPONENTS", "build", "complete", "resolve", "scan_part"]
 
 # In the order in which they are built, after the record.
 COMPONENTS: tuple[Component, ...] = (
@@ -57,23 +56,6 @@ COMPONENTS: tuple[Component, ...] = (
     ENCODINGS,
     HYBRID,
 )
-
-# Bytes of disk for each byte of XML, at the peak: the scan, the arrays and PostgreSQL together.
-DISK_FOR_LINKS, DISK_WITH_WORDS = 0.8, 1.5
-UNPACKED_FOR_PACKED = 4
-
-
-def check_space(paths: Sequence[Path], folder: Path, links_only: bool, downloads: int = 0) -> None:
-    """`downloads` counts the packed bytes of further files, which have yet to be fetched."""
-    sizes = (path.stat().st_size * (1 if path.suffix == ".xml" else UNPACKED_FOR_PACKED) for path in paths)
-    xml_bytes = sum(sizes) + downloads * UNPACKED_FOR_PACKED
-    needed = downloads + xml_bytes * (DISK_FOR_LINKS if links_only else DISK_WITH_WORDS)
-    free = shutil.disk_usage(next(place for place in (folder, *folder.parents) if place.exists())).free
-    if needed > free:
-        raise Refusal(
-            f"There is not enough disk space: this ingest needs about {needed / limits.MB:,.0f} MB, "
-            f"and the data folder has {free / limits.MB:,.0f} MB free."
-        )
 
 
 def resolve(
@@ -118,6 +100,7 @@ def resolve(
         language=site.language,
         capitalises=site.capitalises,
         base=site.base,
+        dbname=site.dbname,
         articles=terms.articles,
         wanted=terms.size - terms.articles,
         redirects=int(np.count_nonzero(names.kinds == REDIRECT)),
@@ -134,13 +117,18 @@ def resolve(
 
 
 def complete(
-    folder: Path, manifest: Manifest, choices: Choices, scanned: Sequence[Path] = (), report: Report = silent
+    folder: Path,
+    manifest: Manifest,
+    choices: Choices,
+    scanned: Sequence[Path] = (),
+    report: Report = silent,
+    begin: Callable[[str], None] = silent,
 ) -> Manifest:
     """Build the components that are due. Without the scanned parts, only those that need no dump."""
     segments = [segment for part in scanned for segment in ScannedPart.read(part).segments]
     if scanned and manifest.links_only:
         choices = {ENCODER.name: None, **choices}
-    return components.run(COMPONENTS, folder, manifest, choices, segments, report)
+    return components.run(COMPONENTS, folder, manifest, choices, segments, report, begin)
 
 
 def nothing_more(manifest: Manifest) -> Choices:

@@ -54,6 +54,11 @@ class Dump:
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
         self._resources.close()
 
+    def opening(self, size: int) -> bytes:
+        """The first bytes of the XML, for a caller that wants no chunks."""
+        more = bytearray(size - len(self._head))
+        return self._head + more[: self._read_into(memoryview(more))]
+
     def chunks(self) -> Iterator[Bytes]:
         left = self._head
         while True:

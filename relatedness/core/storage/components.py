@@ -71,6 +71,7 @@ def run(
     choices: Choices,
     scanned: Sequence[Path] = (),
     report: Report = silent,
+    begin: Callable[[str], None] = silent,
 ) -> Manifest:
     """Build each component that an unpublished build lacks, or has damaged or out of date, if it can be."""
     if unknown := choices.keys() - {component.name for component in components}:
@@ -87,6 +88,7 @@ def run(
             and can_build(component, index, parameters, bool(scanned))
             and (is_due(component, index, parameters) or changed & {*component.needs, *component.uses})
         ):
+            begin(component.name)
             work = Work(index, folder / f"{component.name}.draft", parameters, scanned, report)
             manifest = _build(component, work)
         if component.name not in manifest.components:

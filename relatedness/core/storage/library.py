@@ -39,6 +39,12 @@ def check_name(name: str) -> None:
         raise Refusal("A wiki's name is up to 64 letters, digits, dots, hyphens and underscores.")
 
 
+def spelling(name: str) -> str:
+    """Letter case does not tell wikis apart, so this is the name as the loaded wiki has it."""
+    alike = [folder.name for folder in home().glob("wikis/*") if folder.name.lower() == name.lower()]
+    return name if name in alike else min(alike, default=name)
+
+
 def wiki_folder(name: str) -> Path:
     check_name(name)
     return home() / "wikis" / name
@@ -77,7 +83,7 @@ def manifest_of(name: str | None) -> Manifest:
     """Of the named wiki, or else the largest."""
     if name and NAME.fullmatch(name):
         with suppress(NotFound):
-            return read(wiki_folder(name))
+            return read(wiki_folder(spelling(name)))
     if not (loaded := names()):
         raise NotFound("No wiki is loaded yet: run `wikirel serve` for the sample, or `wikirel ingest`.")
     if name:

@@ -34,6 +34,7 @@ class Manifest:
     dump_date: str  # of the newest revision
     checksum: str  # SHA-256 of the dump; for many parts, of their sorted checksums
     built: str
+    dbname: str = ""  # the wiki's name on the dump site, if the dump gives it
     components: dict[str, StoredComponent] = field(default_factory=dict)
     absent: dict[str, str] = field(default_factory=dict)  # what to tell those who ask for another component
     notices: list[str] = field(default_factory=list)  # why optional components could not be built

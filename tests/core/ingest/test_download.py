@@ -130,6 +130,13 @@ def test_a_wrong_checksum_leaves_nothing(mirror, fetch, tmp_path, served):
     assert not list(tmp_path.iterdir())
 
 
+def test_another_file_of_that_name_is_not_overwritten(fetch, tmp_path):
+    (tmp_path / "file").write_bytes(b"my excerpt")
+    with pytest.raises(Refusal, match="differs from the published file"):
+        fetch()
+    assert (tmp_path / "file").read_bytes() == b"my excerpt"
+
+
 def test_redirects_are_followed_only_within_the_site(mirror, fetch):
     with serving_mirror() as other:
         mirror.faults[PATH] = [status(302, Location=other.url + PATH), status(302, Location="/moved")]

@@ -1,9 +1,6 @@
-import shutil
-
 import pytest
 
 import relatedness
-from relatedness.core.ingest import pipeline
 from relatedness.core.storage import library
 from tests.wikis import publish, write_dump
 
@@ -56,10 +53,3 @@ def test_an_unreadable_manifest_is_named_and_hides_no_other_wiki(ingest):
     for name, cause in (("cut", "damaged"), ("newer", "newer wikirel")):
         with pytest.raises(relatedness.Refusal, match=cause):
             relatedness.open(name)
-
-
-def test_an_ingest_that_would_not_fit_is_refused(tmp_path):
-    with (tmp_path / "dump.xml.bz2").open("wb") as sparse:
-        sparse.truncate(shutil.disk_usage(tmp_path).free)
-    with pytest.raises(relatedness.Refusal, match="not enough disk space"):
-        pipeline.check_space([tmp_path / "dump.xml.bz2"], tmp_path / "new", links_only=True)
