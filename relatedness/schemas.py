@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -28,6 +29,7 @@ class RelatedTerm:
     scores: Scores
     reranked: bool  # the measure has no search of its own, and ranks what others found
     wikidata: str | None
+    kind: str  # "article", "word" or "name"
 
 
 @dataclass
@@ -68,16 +70,19 @@ def batch(wiki: Wiki, pairs: Sequence[tuple[str, str]], measures: Sequence[str])
     ]
 
 
-def related(wiki: Wiki, term: str, measures: Sequence[str], top: int) -> list[RelatedTerm]:
+def related(
+    wiki: Wiki, terms: Sequence[str], measures: Sequence[str], top: int, include: Sequence[str], dates: bool
+) -> list[RelatedTerm]:
     """Ranked by the first measure."""
     first, *others = wiki.or_default(measures)
-    best, reranked = wiki.related(term, first, top), not wiki.measures[first].candidates
-    found = [RelatedTerm(*each, {first: each.score}, reranked, each.wikidata) for each in best]
-    if others:
-        for each, pair in zip(
-            found, batch(wiki, [(term, pin(each.title)) for each in found], others), strict=True
-        ):
-            each.scores |= pair.scores
+    best = wiki.related(terms, first, top, include=include or ["articles"], dates=dates)
+    reranked = not wiki.measures[first].candidates
+    found = [RelatedTerm(*each, {first: each.score}, reranked, each.wikidata, each.kind) for each in best]
+    texts = [pin(each.title) if each.kind == "article" else each.title for each in best]
+    for name in others:
+        means = wiki.score(product(terms, texts), name).reshape(len(terms), len(texts)).mean(axis=0)
+        for each, mean in zip(found, _listed(means), strict=True):
+            each.scores[name] = mean
     return found
 
 

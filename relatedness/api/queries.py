@@ -105,12 +105,21 @@ def matrix(request: HttpRequest, query: MatrixQuery) -> schemas.Matrix:
 
 @router.get("/related", response=responses(list[schemas.RelatedTerm]))
 def related(
-    request: HttpRequest, term: Term, wiki: WikiName = None, measure: list[str] = REPEATED, top: int = 10
+    request: HttpRequest,
+    term: Query[list[str]],
+    wiki: WikiName = None,
+    measure: list[str] = REPEATED,
+    top: int = 10,
+    include: list[str] = REPEATED,
+    dates: bool = False,
 ) -> list[schemas.RelatedTerm]:
-    """The articles most related to a term, ranked by the first measure."""
-    if (pairs := top * max(len(measure), 1)) > CHEAP_RELATED_TERMS:
+    """What is most related to a term, or to several, ranked by the first measure.
+
+    `include` takes any of `articles` (the default), `words` and `names`. `dates` keeps years and dates.
+    """
+    if (pairs := top * max(len(measure), 1) * len(term) ** 2 * (1 + 5 * len(include))) > CHEAP_RELATED_TERMS:
         charge(request, pairs=pairs)
-    return schemas.related(open_wiki(wiki), term, measure, top)
+    return schemas.related(open_wiki(wiki), term, measure, top, include, dates)
 
 
 @router.get("/paths", response=responses(schemas.ShortestPaths))

@@ -9,6 +9,7 @@ TEXT_CHARACTERS = 100_000
 BATCH_PAIRS = 10_000
 MATRIX_TERMS = 500
 RELATED_TERMS = 1_000
+EXPANDED_TERMS = 20
 PATHS = 100
 ADDRESS_BYTES = 64_000  # two of the longest terms take 12,000 once they are quoted
 

@@ -128,6 +128,7 @@ class Comparison:
 class Related(NamedTuple("Related", [("title", str), ("score", float)])):
     """A pair, so that `dict` takes a list of them."""
 
+    kind = "article"  # or "word" or "name"
     wikidata: str | None = None
 
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
+from numbers import Integral
+from typing import get_args
 
 import numpy as np
 
@@ -18,7 +20,7 @@ from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, distinct, why_unavailable
-from relatedness.core.measures.related import most_related
+from relatedness.core.measures.related import EXPANSIONS, most_related
 from relatedness.core.reasons.explain import explain
 from relatedness.core.reasons.in_common import shared_links
 from relatedness.core.reasons.routes import paths_between
@@ -80,13 +82,36 @@ class Wiki:
         found = compare(self.index, a, b, [measure_named(name) for name in names])
         return replace(found, reasons=explain(self.index, found.a, found.b)) if reasons else found
 
-    def related(self, term: str, measure: str | None = None, top: int = 10) -> list[Related]:
-        """The articles with the highest scores, best first."""
+    def related(
+        self,
+        term: str | Iterable[str],
+        measure: str | None = None,
+        top: int = 10,
+        *,
+        include: Iterable[str] = ("articles",),
+        dates: bool = False,
+    ) -> list[Related]:
+        """What is most related to a term, as `(title, score)` pairs, best first.
+
+        Args:
+            term: A term, or several. A score is then the mean of those with each of them.
+            measure: By default, the wiki's own.
+            top: How many to give.
+            include: Any of "articles", "words" and "names", which are the other names of the term's article.
+            dates: Whether to give years and dates too. They are given anyway for a term that is one.
+        """
         limits.check(_positive(top), limits.RELATED_TERMS, "related terms")
-        chosen, query = self._measure(measure), self._look_up([term])
-        if query.first[0] < 0 and np.isnan(self.score([(term, term)], measure)[0]):
-            raise self._unknown(term)
-        return most_related(self.index, query, chosen, top)
+        terms, kinds = ([each] if isinstance(each, str) else list(each) for each in (term, include))
+        if not terms:
+            raise Refusal("Give at least one term.")
+        limits.check(len(terms), limits.EXPANDED_TERMS, "terms to relate")
+        for kind in kinds:
+            _one_of(kind, EXPANSIONS, "What to include")
+        chosen = self._measure(measure)
+        for text in compress(terms, self._look_up(terms).first < 0):
+            if np.isnan(self.score([(text, text)], measure)[0]):
+                raise self._unknown(text)
+        return most_related(self.index, terms, chosen, top, kinds, dates)
 
     def paths(self, a: str, b: str, limit: int = 1) -> Paths:
         """Up to `limit` of the shortest paths in each direction."""
@@ -95,8 +120,9 @@ class Wiki:
 
     def shared_links(self, a: str, b: str, direction: Direction = "mixed", limit: int = 20) -> SomeTerms:
         """The articles in both link vectors, the most telling first."""
+        _one_of(direction, get_args(Direction), "The direction")
         return some_terms(
-            self.index, shared_links(self.index, self._first(a), self._first(b), direction), limit
+            self.index, shared_links(self.index, self._first(a), self._first(b), direction), _positive(limit)
         )
 
     def senses(self, term: str) -> list[Sense]:
@@ -113,15 +139,15 @@ class Wiki:
     def describe(self, term: str, limit: int = 50) -> Description:
         if not (senses := self.senses(term)):
             raise self._unknown(term)
-        return describe(self.index, senses, limit)
+        return describe(self.index, senses, _positive(limit))
 
     def complete(self, typed: str, limit: int = 10) -> list[Term]:
         _check_terms([typed])
-        return terms_of(self.index, completion.complete(self.index, typed, limit))
+        return terms_of(self.index, completion.complete(self.index, typed, _positive(limit)))
 
     def suggest(self, typed: str, limit: int = SUGGESTIONS) -> list[Term]:
         _check_terms([typed])
-        return terms_of(self.index, completion.suggest(self.index, typed, limit))
+        return terms_of(self.index, completion.suggest(self.index, typed, _positive(limit)))
 
     def score_texts(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scores:
         """A score for each pair of texts, or NaN where one has nothing that the measure knows."""
@@ -194,7 +220,12 @@ def _check_terms(texts: Sequence[str]) -> None:
     limits.check(max(map(len, texts), default=0), limits.TERM_CHARACTERS, "characters in a term")
 
 
+def _one_of(choice: str, choices: Sequence[str], what: str) -> None:
+    if choice not in choices:
+        raise Refusal(f"{what} is one of {', '.join(choices)}, not {str(choice)[:64]!r}.")
+
+
 def _positive(number: int) -> int:
-    if number < 1:
-        raise Refusal(f"Ask for at least one result, not {number}.")
+    if not isinstance(number, Integral) or number < 1:
+        raise Refusal(f"Ask for at least one result, not {number!r}.")
     return number

@@ -102,13 +102,28 @@ def _route_rows(direction: str, route: Route | None) -> list[tuple[object, ...]]
 
 
 @click.command()
-@click.argument("term")
+@click.argument("terms", metavar="TERM...", nargs=-1, required=True)
 @wiki_option
 @measures_option
-@click.option("--top", default=10, show_default=True, metavar="K", help="How many articles to give.")
+@click.option("--top", default=10, show_default=True, metavar="K", help="How many to give.")
+@click.option(
+    "--include",
+    multiple=True,
+    metavar="KIND",
+    help="articles (the default), words, or names: the other names of the term. Can be repeated.",
+)
+@click.option("--dates", is_flag=True, help="Give years and dates too.")
 @json_option
-def related(term: str, wiki: str | None, measures: tuple[str, ...], top: int, as_json: bool) -> None:
-    """List the articles most related to a term, ranked by the first measure.
+def related(
+    terms: tuple[str, ...],
+    wiki: str | None,
+    measures: tuple[str, ...],
+    top: int,
+    include: tuple[str, ...],
+    dates: bool,
+    as_json: bool,
+) -> None:
+    """List what is most related to a term, or to several together, ranked by the first measure.
 
     \b
     Example:
@@ -116,7 +131,7 @@ def related(term: str, wiki: str | None, measures: tuple[str, ...], top: int, as
     """
     opened = relatedness.open(wiki)
     names = opened.or_default(measures)
-    found = schemas.related(opened, term, names, top)
+    found = schemas.related(opened, terms, names, top, include, dates)
     if as_json:
         return print_json(list(map(asdict, found)))
     print_table(["title", *names], [(each.title, *each.scores.values()) for each in found])
