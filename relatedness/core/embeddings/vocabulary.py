@@ -14,7 +14,7 @@ from relatedness.core.embeddings.affixes import Affixes
 from relatedness.core.storage.index import Index
 from relatedness.core.text.alphabet import Alphabet
 from relatedness.core.text.language import composed, lemma
-from relatedness.core.text.tokens import tokens
+from relatedness.core.text.tokens import by_character, tokens
 
 WITHOUT_WORDS = "The wiki {wiki} has only links, not the articles' words; ingest a dump without --links-only."
 SIGNS_AFTER_NAME = re.compile(r"(?<!\d)[+#]{1,2}(?![\w+#])")
@@ -79,6 +79,14 @@ def written_words(text: str) -> list[str]:
     found = tokens(text := composed(text))
     signed = [token.text + signs[0] for token in found if (signs := SIGNS_AFTER_NAME.match(text, token.end))]
     return [token.text for token in found] + signed
+
+
+def wiki_words(index: Index, text: str) -> list[str]:
+    """The written words, cut as this wiki's own were when it learnt them."""
+    words = written_words(text)
+    return (
+        words if index.manifest.knows_scripts else [piece for word in words for piece in by_character(word)]
+    )
 
 
 def lemmas_of(index: Index, text: str) -> list[str]:

@@ -12,7 +12,9 @@ def _derive(work: Work) -> None:
     work.report("Indexing links")
     build_graph(work.folder, record.links, manifest.articles)
     work.report("Indexing names")
-    lexicon = build_lexicon(record.names, alphabet(manifest.language, manifest.capitalises))
+    lexicon = build_lexicon(
+        record.names, alphabet(manifest.language, manifest.capitalises, manifest.knows_scripts)
+    )
     work.save("lexicon", lexicon)
     work.save("prefixes", build_prefixes(record.names, lexicon))
 

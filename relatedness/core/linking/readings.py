@@ -15,7 +15,7 @@ from relatedness.core.embeddings.vocabulary import (
     find_words,
     lemmas_of,
     vocabulary_of,
-    written_words,
+    wiki_words,
 )
 from relatedness.core.graph.record import LABEL, REDIRECT, TITLE
 from relatedness.core.linking.lookup import Queries
@@ -59,7 +59,7 @@ def read(index: Index, queries: Queries) -> Readings:
     has_own_name = (terms[pins] >= 0) & ~has_namesakes(index, terms[pins])
     for query, title, own in zip(pins.tolist(), index.titles(terms[pins].clip(0)), has_own_name, strict=True):
         texts[query] = title if own else ""
-    written = find_words(index, [written_words(text) for text in texts])
+    written = find_words(index, [wiki_words(index, text) for text in texts])
     words, lengths = written.where(written.ids >= 0).normalised(1), written.lengths()
     worded = (lengths > 0) & (words.lengths() == lengths)
     phrases = np.flatnonzero(worded & (lengths > 1) & (terms < 0)).tolist()

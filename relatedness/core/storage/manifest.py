@@ -39,6 +39,8 @@ class Manifest:
     absent: dict[str, str] = field(default_factory=dict)  # what to tell those who ask for another component
     notices: list[str] = field(default_factory=list)  # why optional components could not be built
     wikidata_ids: int = 0  # how many articles have one
+    # False if its words were learnt by wikirel 1, which read Chinese by the character and kept scripts apart.
+    knows_scripts: bool = True
     format: int = FORMAT
 
     @classmethod

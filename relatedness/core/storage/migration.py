@@ -33,7 +33,7 @@ LOST = "lost"  # in place of the checksum of an array that was missing or cut
 def from_format_1(folder: Path, fields: dict[str, Any]) -> Manifest:
     """What only the dump can give is carried over, and the rest is built again."""
     arrays = fields.pop("arrays")
-    manifest = dataclasses.replace(Manifest(**fields), format=FORMAT)
+    manifest = dataclasses.replace(Manifest(**fields), format=FORMAT, knows_scripts=fields["links_only"])
     for component, parts in CARRIED_OVER:
         if component.suits(manifest, component.defaults):
             own = {

@@ -50,7 +50,7 @@ class Alphabet(NamedTuple):
 
 
 @cache
-def alphabet(language: str = "en", capitalises: bool = True) -> Alphabet:
+def alphabet(language: str = "en", capitalises: bool = True, folds_scripts: bool = True) -> Alphabet:
     plain = np.arange(LAST_CASED + 1, dtype=np.int32)
     plain[:SPACE] = plain[0x7F] = UNREADABLE
     plain[[ord(space) for space in SPACES]] = SPACE
@@ -71,7 +71,7 @@ def alphabet(language: str = "en", capitalises: bool = True) -> Alphabet:
     unaccented[0xFF01:0xFF5F] = unaccented[0x21:0x7F]  # full-width forms
     if capitalises and language in DOTTED_CAPITAL_I:
         initial[ord("i")] = ord("İ")
-    if language in HAVE_TWO_SCRIPTS:
+    if folds_scripts and language in HAVE_TWO_SCRIPTS:
         lower = _one_script(language)[lower]
     bare = (
         unaccented[lower & (1 << SECOND) - 1] | unaccented[lower >> SECOND] * (lower >> SECOND > 0) << SECOND

@@ -48,6 +48,15 @@ def tokens(text: str) -> list[Token]:
     ]
 
 
+def by_character(word: str) -> list[str]:
+    """
+    >>> by_character("会社"), by_character("firm")
+    (['会', '社'], ['firm'])
+    """
+    is_spaceless = not word.isascii() and regex.match(ROLES[SPACELESS], word, regex.VERSION1)
+    return regex.findall(r"\P{M}\p{M}*", word) if is_spaceless else [word]
+
+
 def word_spans(texts: Strings) -> tuple[Offsets, Offsets, Offsets]:
     """Where in `texts.data` each word starts and ends, and where each text's own words begin."""
     starts, ends, offsets, runs = _split(texts, _roles())

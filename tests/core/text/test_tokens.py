@@ -1,4 +1,5 @@
 import re
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -8,6 +9,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatedness.core.arrays.strings import Strings
+from relatedness.core.embeddings.vocabulary import wiki_words
+from relatedness.core.storage.index import Index
 from relatedness.core.text.alphabet import alphabet
 from relatedness.core.text.prose import read_prose
 from relatedness.core.text.tokens import NAMED, OPENS, PLAIN, split_words, tokens
@@ -45,6 +48,14 @@ def test_a_text_has_the_same_words_in_a_dump_as_in_a_query(texts):
 def test_any_bytes_give_valid_words(data):
     texts = Strings(np.frombuffer(bytearray(data), np.uint8), np.array([0, len(data)]))
     assert "\ufffd" not in "".join(split_words(texts)[0].texts())
+
+
+def test_words_are_told_apart_unless_wikirel_1_learnt_the_wiki(build_wiki):
+    pages = {f"項目{number}": f"{text}。" * 3 for number, text in enumerate(["会社の利益", "社会の歴史"] * 3)}
+    wiki = build_wiki(pages, language="ja", links_only=False)
+    assert wiki.score([("会社", "社会"), ("会社", "利益")], "esa").round(1).tolist() == [0, 1]
+    migrated = Index(wiki.index.folder, replace(wiki.manifest, knows_scripts=False))
+    assert wiki_words(migrated, "会社 firm") == ["会", "社", "firm"]
 
 
 def test_a_word_has_one_number_in_any_case():
