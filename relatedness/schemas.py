@@ -7,10 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relatedness.core.linking.lookup import pin
-from relatedness.core.measures import measure_named
 from relatedness.core.results import Paths
-from relatedness.core.wiki import Wiki
+from relatedness.core.wiki import Wiki, pin
 
 Scores = dict[str, float | None]
 
@@ -100,7 +98,8 @@ def paths(wiki: Wiki, a: str, b: str, limit: int) -> ShortestPaths:
 def texts(wiki: Wiki, a: str, b: str, measures: Sequence[str]) -> TextScores:
     names = wiki.or_default(measures)
     scores = dict(zip(names, _listed([wiki.compare_texts(a, b, name) for name in names]), strict=True))
-    explained = next((name for name in names if measure_named(name, "texts").text_signals), names[0])
+    with_signals = {name for name, measure in wiki.text_measures.items() if measure.text_signals}
+    explained = next((name for name in names if name in with_signals), names[0])
     return TextScores(scores, wiki.text_signals(a, b, explained), explained)
 
 

@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 
 from relatedness.charts.clusters import cluster
 from relatedness.charts.theme import AMBER, figure, plain
-from relatedness.core.measures.matching import Match
 
 LABEL_CHARACTERS = 24
 MOST_WITH_FIGURES = 20
@@ -32,12 +31,12 @@ def matched(
     first: Sequence[Heading],
     second: Sequence[Heading],
     scores: np.ndarray,
-    matches: Sequence[Match],
+    matches: Sequence[tuple[int, int]],
     limit: int,
 ) -> go.Figure:
     """Up to `limit` terms of each text. The matched pairs come first, so they lie on the diagonal."""
-    rows = list(dict.fromkeys([*(match.row for match in matches), *range(len(first))]))[:limit]
-    columns = list(dict.fromkeys([*(match.column for match in matches), *range(len(second))]))[:limit]
+    rows = list(dict.fromkeys([*(row for row, _ in matches), *range(len(first))]))[:limit]
+    columns = list(dict.fromkeys([*(column for _, column in matches), *range(len(second))]))[:limit]
     drawn = _heat_map(
         [first[at] for at in rows], [second[at] for at in columns], scores[np.ix_(rows, columns)]
     )

@@ -99,7 +99,7 @@ class Result:
 class Reason:
     """Something that the wiki says of a pair."""
 
-    kind: str  # "sentence", "link", "path", "category", "articles", "words", "same" or "none"
+    kind: str  # "sentence", "link", "path", "category", "articles", "words", "same", "none" or "encoder"
     text: str
     quote: str | None = None
     article: str | None = None  # that is quoted
@@ -146,3 +146,13 @@ class Paths:
     b: Term
     forward: Route | None
     backward: Route | None
+
+
+@dataclass(frozen=True)
+class TextPairing:
+    """The main terms of two texts, and which of them pair up."""
+
+    a: list[Term]
+    b: list[Term]
+    scores: Scores  # a row for each of `a`, and a column for each of `b`
+    pairs: list[tuple[int, int]]  # their rows and columns, the closest first

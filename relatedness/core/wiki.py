@@ -13,7 +13,7 @@ from relatedness.core.arrays.kernels import Scores
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking import completion
-from relatedness.core.linking.lookup import Pairs, Queries, look_up
+from relatedness.core.linking.lookup import Pairs, Queries, look_up, pin, pinned_title
 from relatedness.core.linking.terms import describe, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import Topic, find_topics
 from relatedness.core.linking.wikidata import why_not_reached
@@ -23,10 +23,23 @@ from relatedness.core.measures.measure import Kind, Measure, distinct, why_unava
 from relatedness.core.measures.related import EXPANSIONS, most_related
 from relatedness.core.reasons.explain import explain
 from relatedness.core.reasons.in_common import shared_links
+from relatedness.core.reasons.partners import MOST_TERMS, partners
 from relatedness.core.reasons.routes import paths_between
-from relatedness.core.results import Comparison, Description, Paths, Related, Scored, Sense, SomeTerms, Term
+from relatedness.core.results import (
+    Comparison,
+    Description,
+    Paths,
+    Related,
+    Scored,
+    Sense,
+    SomeTerms,
+    Term,
+    TextPairing,
+)
 from relatedness.core.storage import library
 from relatedness.core.storage.index import Index
+
+__all__ = ["Direction", "Measure", "Wiki", "open_wiki", "pin", "pinned_title"]
 
 
 class Wiki:
@@ -49,6 +62,10 @@ class Wiki:
     @property
     def text_measures(self) -> dict[str, Measure]:
         return self._offered("texts")
+
+    def all_measures(self, kind: Kind = "terms") -> dict[str, Measure]:
+        """The measures of "terms" or of "texts", with those that this wiki lacks the data for."""
+        return measures_of(kind)
 
     def or_default(self, measures: Iterable[str]) -> list[str]:
         """Each of the names once, or else that of this wiki's default measure."""
@@ -80,7 +97,7 @@ class Wiki:
         _check_terms([a, b])
         names = [measures] if isinstance(measures, str) else self.or_default(measures)
         found = compare(self.index, a, b, [measure_named(name) for name in names])
-        return replace(found, reasons=explain(self.index, found.a, found.b)) if reasons else found
+        return replace(found, reasons=explain(self.index, found)) if reasons else found
 
     def related(
         self,
@@ -141,6 +158,14 @@ class Wiki:
             raise self._unknown(term)
         return describe(self.index, senses, _positive(limit))
 
+    def define(self, term: Term) -> str | None:
+        """What a term's article is about, in one line."""
+        return self.index.definition(term.id)
+
+    def most_linked(self, count: int = 10) -> list[str]:
+        """The titles of the articles that most others link to."""
+        return self.index.titles(np.arange(min(_positive(count), self.manifest.articles)))
+
     def complete(self, typed: str, limit: int = 10) -> list[Term]:
         _check_terms([typed])
         return terms_of(self.index, completion.complete(self.index, typed, _positive(limit)))
@@ -168,6 +193,15 @@ class Wiki:
         if not explain or np.isnan(score := self.compare_texts(a, b, measure)):
             return {}
         return explain(self.index, a, b, score)
+
+    def pair_texts(self, a: str, b: str, measure: str | None = None) -> TextPairing:
+        """The main terms of two texts, paired up by a measure of terms."""
+        first, second = (
+            terms_of(self.index, [each.id for each in self.topics(text)[:MOST_TERMS]]) for text in (a, b)
+        )
+        cells = [(pin(row.title), pin(column.title)) for row in first for column in second]
+        scores = self.score(cells, measure).reshape(len(first), len(second))
+        return TextPairing(first, second, scores, partners(scores))
 
     def topics(self, text: str) -> list[Topic]:
         """The terms of a text, each disambiguated by the others."""

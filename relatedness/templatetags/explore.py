@@ -1,14 +1,19 @@
 """Links to terms and comparisons in the `wiki` of the page."""
 
+import re
+from datetime import date, timedelta
+
 from django import template
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 from django.utils.dateparse import parse_date
 from django.utils.html import format_html
 
-from relatedness.core.linking.lookup import pin, pinned_title
-from relatedness.core.measures.paths import LONGEST
-from relatedness.core.results import Term
+from relatedness.core.results import Reason, Term
+from relatedness.core.wiki import Wiki, pin, pinned_title
+from relatedness.jobs.sample import SAMPLE_NAME
+from relatedness.views.explore.marking import pieces
+
+SMALL_WIKI, OLD_WIKI = 200_000, timedelta(days=365)
 
 register = template.Library()
 register.filter("pin", pin)
@@ -43,7 +48,37 @@ def term_link(context: template.Context, term: Term | str, text: str = "") -> st
 
 
 @register.filter
-def path_length(links: float) -> str:
-    return (
-        f"no path, which counts as {LONGEST}" if links >= LONGEST else f"{links:.0f} link{pluralize(links)}"
-    )
+def quoted(reason: Reason) -> list[tuple[str, str | None]]:
+    """The pieces of a quotation, with the hue of the term that each mentions."""
+    hues = ["first", "second"] if reason.kind == "sentence" else ["plain"]
+    return pieces(reason.quote or "", [(hue, [span]) for hue, span in zip(hues, reason.marks, strict=False)])
+
+
+@register.filter
+def named(reason: Reason) -> list[tuple[str, str | None]]:
+    """The pieces of a reason's text, with the name that each is."""
+    if not reason.names:
+        return [(reason.text, None)]
+    found = re.search(".*".join(f"({re.escape(name)})" for name in reason.names) + r"\W*$", reason.text)
+    return pieces(reason.text, [(name, [found.span(at)]) for at, name in enumerate(reason.names, 1) if found])
+
+
+@register.filter
+def is_sample(wiki: Wiki) -> bool:
+    return wiki.name == SAMPLE_NAME
+
+
+@register.filter
+def is_small(wiki: Wiki) -> bool:
+    return wiki.manifest.articles < SMALL_WIKI
+
+
+@register.filter
+def is_old(wiki: Wiki) -> bool:
+    return "" < wiki.manifest.dump_date < (date.today() - OLD_WIKI).isoformat()
+
+
+@register.filter
+def could_be_replaced(wiki: Wiki) -> bool:
+    """Whether today's Simple English Wikipedia would know more."""
+    return wiki.manifest.language in ("en", "simple") and (is_small(wiki) or is_old(wiki))

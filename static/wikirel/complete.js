@@ -1,7 +1,9 @@
 // Autocomplete for <input data-complete="URL">, as an ARIA combobox: arrows move, Enter takes, Escape closes.
+// A title that was taken means exactly that article, until it is edited: the form sends it as [[Title]].
 
 function autocomplete(input) {
   const list = document.getElementById(input.getAttribute("aria-controls"));
+  const badge = input.parentElement.querySelector(".badge");
   let active = -1;
   let request;
 
@@ -37,7 +39,14 @@ function autocomplete(input) {
 
   function take(option) {
     input.value = option.firstChild.textContent;
+    setPinned(true);
     close();
+  }
+
+  function setPinned(pinned) {
+    badge.hidden = !pinned;
+    if (pinned) input.setAttribute("aria-describedby", badge.id);
+    else input.removeAttribute("aria-describedby");
   }
 
   async function search() {
@@ -54,6 +63,11 @@ function autocomplete(input) {
     }
   }
 
+  const title = input.value.match(/^\[\[([^|[\]]+)\]\]$/)?.[1];
+  if (title) input.value = title;
+  setPinned(Boolean(title));
+  input.form.addEventListener("formdata", ({ formData }) => badge.hidden || formData.set(input.name, `[[${input.value}]]`));
+  input.addEventListener("input", () => setPinned(false));
   input.addEventListener("input", search);
   input.addEventListener("blur", close);
   input.addEventListener("keydown", (event) => {

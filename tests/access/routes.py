@@ -60,6 +60,8 @@ RULES = {
     "explore:related": get(ANYONE, title="Cat", wiki="tiny", measure="fwlvsm"),
     "explore:matrix": form(ANYONE, terms="Cat\nDog", wiki="tiny", measure="fwlvsm"),
     "explore:texts": form(ANYONE, **PAIR, measure="aspl"),
+    "explore:text_terms": form(ANYONE, **PAIR, measure="aspl"),
+    "explore:text_measures": form(ANYONE, **PAIR, measure="aspl"),
     "explore:topics": form(ANYONE, text="A cat and a dog", wiki="tiny"),
     "jobs:list": get(ANYONE, page=1),
     "jobs:detail": get(OWNER_AND_STAFF, JOB),

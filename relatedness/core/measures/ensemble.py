@@ -199,5 +199,6 @@ MEASURE = Measure(
     texts=on_bags(text_ensemble.compare, with_unknown=True),
     requires=("calibration",),
     candidates=candidates,
+    signals=SIGNALS | text_ensemble.SIGNALS,
     text_signals=text_ensemble.contributions,
 )

@@ -222,5 +222,6 @@ MEASURE = Measure(
     texts=score_texts,
     requires=("encoder", "hybrid"),
     candidates=candidates,
+    signals={**SIGNALS, **ensemble.MEASURE.signals},
     text_signals=_text_signals,
 )

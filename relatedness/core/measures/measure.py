@@ -1,7 +1,7 @@
 """What a measure of relatedness is."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from typing import Literal
 
@@ -39,6 +39,7 @@ class Measure:
     candidates: Callable[[Index, Queries, int], Ids] | None = None
     # For two texts and their score, each signal's part of that score.
     text_signals: Callable[[Index, str, str, float], dict[str, float]] | None = None
+    signals: Mapping[str, str] = field(default_factory=dict, compare=False)  # what each part of a score means
 
     @property
     def kinds(self) -> list[Kind]:

@@ -8,41 +8,49 @@ import numpy as np
 from relatedness.core.reasons import in_common
 from relatedness.core.reasons.quotes import Quote, behind_link, with_both
 from relatedness.core.reasons.subjects import Subject
-from relatedness.core.results import Reason, Side
+from relatedness.core.results import Comparison, Reason, Side
 from relatedness.core.storage.index import Index
 
 QUOTES, ARTICLES, WORDS, CATEGORIES = 2, 5, 6, 2
 SECOND_QUOTE_WITHIN = 1.2  # of the best one's merit
 
 
-def explain(index: Index, a: Side, b: Side) -> list[Reason]:
+def explain(index: Index, found: Comparison) -> list[Reason]:
     """A few reasons, the best first. Where the wiki has none, one that says so."""
-    first, second = _subject(index, a), _subject(index, b)
-    if first.name.casefold() == second.name.casefold() and first.term == second.term:
+    a, b = _subject(index, found.a), _subject(index, found.b)
+    if a.name.casefold() == b.name.casefold() and a.term == b.term and found.a.read_as:
         return [Reason("same", "Both are the same term.")]
-    reasons = [
-        _quoted("sentence", _mentioning(index, quote), index, quote) for quote in _quotes(first, second)
-    ]
-    if first.term == second.term >= 0:
-        return [
-            Reason("same", f"Both lead to one article, {first.title}.", names=[first.title or ""]),
-            *reasons,
-        ]
-    if min(first.term, second.term) >= 0:
-        articles = in_common.shared_articles(first, second)[:ARTICLES]
-        reasons += _links(first, second, quoting=not reasons)
-        reasons = reasons or _steps(first, second, articles)
-        if names := in_common.shared_categories(first, second)[:CATEGORIES]:
-            kind = "category" if len(names) == 1 else "categories"
-            reasons.append(Reason("category", f"Both are in the {kind} {_listed(names)}.", names=names))
-        if names := index.titles(np.array(articles, np.int64)):
-            reasons.append(Reason("articles", f"Both are linked with {_listed(names)}.", names=names))
-    if len(names := in_common.shared_words(first, second)[:WORDS]) > 1:
+    reasons = [_quoted("sentence", _mentioning(index, quote), index, quote) for quote in _quotes(a, b)]
+    if title := found.same_article or (a.term == b.term and a.title):
+        return [Reason("same", f"Both lead to one article, {title}.", names=[title]), *reasons]
+    if min(a.term, b.term) >= 0:
+        reasons += _between_articles(a, b, quoting=not reasons)
+    if len(names := in_common.shared_words(a, b)[:WORDS]) > 1:
         quoted = _listed([f"“{word}”" for word in names])
         reasons.append(Reason("words", f"Both are described with the words {quoted}.", names=names))
-    return reasons or [
-        Reason("none", f"Nothing was found in this wiki that joins {first.name} and {second.name}.")
-    ]
+    nothing = Reason("none", f"Nothing was found in this wiki that joins {a.name} and {b.name}.")
+    return (reasons or [nothing]) + _from_encoder(found, is_explained=bool(reasons))
+
+
+def _between_articles(a: Subject, b: Subject, quoting: bool) -> list[Reason]:
+    articles = in_common.shared_articles(a, b)[:ARTICLES]
+    reasons = _links(a, b, quoting) or (_steps(a, b, articles) if quoting else [])
+    if names := in_common.shared_categories(a, b)[:CATEGORIES]:
+        kind = "category" if len(names) == 1 else "categories"
+        reasons.append(Reason("category", f"Both are in the {kind} {_listed(names)}.", names=names))
+    if names := a.index.titles(np.array(articles, np.int64)):
+        reasons.append(Reason("articles", f"Both are linked with {_listed(names)}.", names=names))
+    return reasons
+
+
+def _from_encoder(found: Comparison, is_explained: bool) -> list[Reason]:
+    """Where a score comes from, if the wiki cannot account for it."""
+    score, model = found.result.score, "a pretrained language model, which has read far more than this wiki"
+    if score is not None and "encoder" in (found.a.read_as, found.b.read_as):
+        return [Reason("encoder", f"The score comes only from {model}.")]
+    if score and not is_explained and found.result.details.get("encoder", 0) > score / 2 >= 0.25:
+        return [Reason("encoder", f"Most of the score comes from {model}.")]
+    return []
 
 
 def _subject(index: Index, side: Side) -> Subject:

@@ -9,8 +9,11 @@ OPTIONS = 8
 
 def complete(request: HttpRequest) -> JsonResponse:
     typed = request.GET.get("q", "")[: limits.TERM_CHARACTERS]
-    terms = chosen_wiki(request).complete(typed, OPTIONS)
-    options = [{"title": term.title, "has_article": term.has_article, "note": _note(term)} for term in terms]
+    wiki = chosen_wiki(request)
+    options = [
+        {"title": term.title, "has_article": term.has_article, "note": wiki.define(term) or _note(term)}
+        for term in wiki.complete(typed, OPTIONS)
+    ]
     return JsonResponse({"terms": options})
 
 

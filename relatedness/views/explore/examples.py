@@ -5,9 +5,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from relatedness.core.linking.lookup import pin
-from relatedness.core.storage.index import Index, per_build
-from relatedness.core.wiki import Wiki
+from relatedness.core.wiki import Wiki, pin
 
 PAIRS = 4
 LONGEST_TITLE = 22
@@ -29,10 +27,14 @@ ENGLISH_TEXTS = (
     "explain the orbit of a comet around the Sun.",
 )
 
+_pairs_of_build: dict[str, list[tuple[str, str]]] = {}
+
 
 def pairs(wiki: Wiki) -> list[tuple[str, str]]:
     """Pairs of articles, with paths both ways where the wiki has such."""
-    return _pairs(wiki.index)
+    if (build := wiki.manifest.build) not in _pairs_of_build:
+        _pairs_of_build[build] = _pairs(wiki)
+    return _pairs_of_build[build]
 
 
 def matrix(wiki: Wiki) -> dict[str, str]:
@@ -58,9 +60,7 @@ def _family(wiki: Wiki, title: str, others: int) -> list[str]:
     return [title, *filter(_is_inviting, relatives)]
 
 
-@per_build
-def _pairs(index: Index) -> list[tuple[str, str]]:
-    wiki = Wiki(index)
+def _pairs(wiki: Wiki) -> list[tuple[str, str]]:
     known = [pair for pair in ENGLISH_PAIRS if all(_is_title(wiki, title) for title in pair)]
     tried: list[tuple[str, str]] = []
     chosen: list[tuple[str, str]] = []
@@ -76,8 +76,8 @@ def _pairs(index: Index) -> list[tuple[str, str]]:
 def _related_pairs(wiki: Wiki) -> Iterator[tuple[str, str]]:
     """Well-known articles, each with a relative that is not its closest."""
     count = min(max(wiki.manifest.articles // 10, TRIES), WELL_KNOWN, wiki.manifest.articles)
-    ids = np.random.default_rng(0).permutation(count)[: 5 * TRIES]
-    for title in filter(_is_inviting, wiki.index.titles(ids)):
+    titles = np.random.default_rng(0).permutation(wiki.most_linked(count))[: 5 * TRIES].tolist()
+    for title in filter(_is_inviting, titles):
         if relatives := _family(wiki, title, 30)[1:]:
             yield title, relatives[-1]
 

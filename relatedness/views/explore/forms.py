@@ -19,14 +19,12 @@ class TextField(forms.CharField):
 class WikiForm(forms.Form):
     """Its choice of measures is what the wiki has the data for."""
 
-    other_measures: dict[str, str] = {}
-
     def __init__(self, data: Any, wiki: Wiki) -> None:
         super().__init__(data, label_suffix="")
         self.wiki = wiki
         if isinstance(field := self.fields.get("measure"), forms.ChoiceField):
-            field.choices = {name: each.title for name, each in wiki.measures.items()} | self.other_measures
-            field.initial = field.initial or wiki.default_measure
+            field.choices = {name: each.title for name, each in wiki.measures.items()}
+            field.initial = wiki.default_measure
             if self.is_bound and not data.get("measure"):
                 self.data = dict(data.items()) | {"measure": field.initial}
 
@@ -48,8 +46,7 @@ class MatrixForm(WikiForm):
 class TextsForm(WikiForm):
     a = TextField(7, label="First text")
     b = TextField(7, label="Second text")
-    measure = forms.ChoiceField(label="Match their terms by", initial="aspl")
-    other_measures = {"ridge": "ASPL, fitted to human scores by ridge regression"}
+    measure = forms.ChoiceField(label="Pair their terms by")
 
 
 class TopicsForm(WikiForm):

@@ -3,7 +3,6 @@ from django.shortcuts import render
 from django_htmx.http import HttpResponseClientRefresh
 
 from relatedness.core.storage import library
-from relatedness.jobs.sample import SAMPLE_NAME
 from relatedness.models.jobs import Job
 from relatedness.views.explore import examples
 from relatedness.views.explore.query import chosen_wiki
@@ -18,10 +17,5 @@ def home(request: HttpRequest) -> HttpResponse:
     if "HX-Request" in request.headers:
         return HttpResponseClientRefresh()
     wiki = chosen_wiki(request)
-    context = {
-        "wiki": wiki,
-        "is_sample": wiki.name == SAMPLE_NAME,
-        "pairs": examples.pairs(wiki),
-        "jobs": jobs,
-    }
+    context = {"wiki": wiki, "pairs": examples.pairs(wiki), "jobs": jobs}
     return render(request, "explore/home.html", context)

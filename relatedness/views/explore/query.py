@@ -1,6 +1,6 @@
 """What the exploring pages share."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.forms import Form
@@ -27,11 +27,13 @@ def form_page(
     template: str,
     form_class: Callable[..., Form],
     answer: Callable[[Wiki, Context], Context | HttpResponse],
-    example: Callable[[Wiki], dict[str, str]],
+    example: Callable[[Wiki], dict[str, str]] = lambda wiki: {},
 ) -> HttpResponse:
     """A form and its costly answer. A link can fill it in too, and a refusal keeps what was typed."""
     wiki = chosen_wiki(request)
-    data = request.POST or (request.GET if request.GET.keys() - {"wiki"} else None)
+    data: Mapping[str, Any] | None = request.POST or (request.GET if request.GET.keys() - {"wiki"} else None)
+    if "switch" in request.POST and request.POST.get("measure") not in wiki.measures:
+        data = request.POST.dict() | {"measure": ""}  # The last wiki had a measure that this one lacks.
     form = form_class(data, wiki=wiki)
     if "switch" in request.POST and not form.is_valid():
         # Another wiki was chosen over a half-filled form, which is no mistake.

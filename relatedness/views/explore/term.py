@@ -4,8 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from relatedness.charts.neighbours import places
-from relatedness.core.linking.lookup import pin
-from relatedness.core.measures import measure_named
+from relatedness.core.wiki import pin
 from relatedness.throttle import charge
 from relatedness.views.explore import examples
 from relatedness.views.explore.query import Context, chosen_wiki
@@ -23,16 +22,16 @@ def term(request: HttpRequest) -> HttpResponse:
         return render(request, "explore/term_search.html", context | {"pairs": examples.pairs(wiki)})
     if wiki.senses(text):
         return render(request, "explore/term.html", context | {"about": wiki.describe(text, LISTED)})
-    is_word = wiki.compare(text, text).result.score is not None
-    context |= {"is_word": is_word, "suggestions": wiki.suggest(text)}
-    return render(request, "explore/term_search.html", context, status=200 if is_word else 404)
+    side = wiki.compare(text, text, reasons=False).a
+    context |= {"read_as": side.read_as, "suggestions": side.suggestions}
+    return render(request, "explore/term_search.html", context, status=200 if side.read_as else 404)
 
 
 def related(request: HttpRequest) -> HttpResponse:
     charge(request)
     wiki, text = chosen_wiki(request), request.GET.get("title", "")
-    measure = measure_named(request.GET.get("measure", wiki.default_measure))
-    found = wiki.related(text, measure.name, NEIGHBOURS)
+    name = request.GET.get("measure", wiki.default_measure)
+    found, measure = wiki.related(text, name, NEIGHBOURS), wiki.measures[name]
     context = {
         "wiki": wiki,
         "text": text,

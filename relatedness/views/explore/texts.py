@@ -1,60 +1,71 @@
-"""Two texts under every measure, and how their terms were matched."""
+"""Two texts. The page holds the verdict, and fetches their terms and the other measures afterwards."""
 
 import math
 
 from django.http import HttpRequest, HttpResponse
 
 from relatedness.charts.heat_maps import Heading, matched
-from relatedness.core.linking.lookup import pin
-from relatedness.core.linking.terms import terms_of
-from relatedness.core.measures import matchable, measure_named, measures_of
-from relatedness.core.measures.matching import explain
-from relatedness.core.measures.measure import Measure, why_unavailable
+from relatedness.core.errors import Refusal
 from relatedness.core.results import Result
-from relatedness.core.wiki import Wiki
+from relatedness.core.wiki import Wiki, pin
 from relatedness.views.explore import examples
 from relatedness.views.explore.forms import TextsForm
 from relatedness.views.explore.marking import pieces
 from relatedness.views.explore.query import Context, form_page
 from relatedness.views.explore.verdict import in_words, signals
 
-LISTED_MATCHES = 40
+LISTED_PAIRS = 30
 
 
 def texts(request: HttpRequest) -> HttpResponse:
-    return form_page(request, "explore/texts.html", TextsForm, _answer, examples.texts)
+    return form_page(request, "explore/texts.html", TextsForm, _verdict, examples.texts)
 
 
-def _answer(wiki: Wiki, asked: Context) -> Context:
-    a, b = asked["a"], asked["b"]
-    matching = explain(wiki.index, a, b, matchable()[asked["measure"]])
-    first, second = (terms_of(wiki.index, [term.id for term in side]) for side in (matching.a, matching.b))
-    matches = sorted(matching.matches, key=lambda match: (-match.weight, -match.relatedness))[:LISTED_MATCHES]
+def terms(request: HttpRequest) -> HttpResponse:
+    return form_page(request, "explore/_text_terms.html", TextsForm, _terms)
 
-    def result(measure: Measure) -> Result:
-        if reason := why_unavailable(wiki.index, measure):
-            return Result(None, reason=reason)
-        score = matching.score if measure is measures["matching"] else wiki.compare_texts(a, b, measure.name)
+
+def measures(request: HttpRequest) -> HttpResponse:
+    return form_page(request, "explore/_measures.html", TextsForm, _measures)
+
+
+def _verdict(wiki: Wiki, asked: Context) -> Context:
+    a, b, measure = asked["a"], asked["b"], wiki.text_measures[wiki.default_measure]
+    if math.isnan(score := wiki.compare_texts(a, b)):
+        return {}
+    return {
+        "measure": measure,
+        "score": score,
+        "verdict": in_words(score),
+        "signals": signals(measure, wiki.text_signals(a, b)),
+    }
+
+
+def _terms(wiki: Wiki, asked: Context) -> Context:
+    found = wiki.pair_texts(asked["a"], asked["b"], asked["measure"])
+    pairs = found.pairs[:LISTED_PAIRS]
+    rows, columns = ([Heading(term.title, pin(term.title)) for term in side] for side in (found.a, found.b))
+    return {
+        "measure": wiki.measures[asked["measure"]],
+        "marked": [
+            pieces(text, [(topic, topic.spans) for topic in wiki.topics(text)])
+            for text in (asked["a"], asked["b"])
+        ],
+        "pairs": [(found.a[row], found.b[column], found.scores[row, column]) for row, column in pairs],
+        "pair_count": len(found.pairs),
+        "figure": matched(rows, columns, found.scores, pairs, LISTED_PAIRS) if pairs else None,
+    }
+
+
+def _measures(wiki: Wiki, asked: Context) -> Context:
+    def result(name: str) -> Result:
+        try:
+            score = wiki.compare_texts(asked["a"], asked["b"], name)
+        except Refusal as refusal:
+            return Result(None, reason=str(refusal))
         if math.isnan(score):
             return Result(None, reason="One of the texts holds nothing that this measure knows.")
         return Result(score)
 
-    measures = measures_of("texts") | {"matching": measure_named(f"matching:{asked['measure']}", "texts")}
-    results = {name: result(measure) for name, measure in measures.items()}
-    headline = results[wiki.default_measure]
-    titles = ([Heading(term.title, pin(term.title)) for term in side] for side in (first, second))
-    return {
-        "headline": headline,
-        "verdict": None if headline.score is None else in_words(headline.score),
-        "signals": signals({} if headline.score is None else wiki.text_signals(a, b)),
-        "rows": [(measures[name], each) for name, each in results.items()],
-        "marked": [
-            (pieces(a, zip(first, (term.spans for term in matching.a), strict=True)), len(first)),
-            (pieces(b, zip(second, (term.spans for term in matching.b), strict=True)), len(second)),
-        ],
-        "matches": [(first[match.row], second[match.column], match) for match in matches],
-        "match_count": len(matching.matches),
-        "figure": matched(next(titles), next(titles), matching.matrix, matches, LISTED_MATCHES)
-        if matches
-        else None,
-    }
+    others = [each for each in wiki.all_measures("texts").values() if each.name != wiki.default_measure]
+    return {"rows": [(measure, result(measure.name)) for measure in others]}

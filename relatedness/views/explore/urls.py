@@ -14,5 +14,7 @@ urlpatterns = [
     path("term/related/", term.related, name="related"),
     path("matrix/", matrix.matrix, name="matrix"),
     path("texts/", texts.texts, name="texts"),
+    path("texts/terms/", texts.terms, name="text_terms"),
+    path("texts/measures/", texts.measures, name="text_measures"),
     path("topics/", topics.topics, name="topics"),
 ]

@@ -1,18 +1,15 @@
-"""The ensemble's score in plain words."""
+"""The default measure's score in plain words."""
 
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from relatedness.charts.theme import AMBER, RED, SERIES, TEAL
-from relatedness.core.measures.ensemble import SIGNALS as TERM_SIGNALS
-from relatedness.core.measures.hybrid import SIGNALS as ENCODER_SIGNALS
-from relatedness.core.measures.text_ensemble import SIGNALS as TEXT_SIGNALS
+from relatedness.core.wiki import Measure
 
-SIGNALS = TERM_SIGNALS | TEXT_SIGNALS | ENCODER_SIGNALS
 # Teal and amber stand for the two terms, and red for a missing article.
 SIGNAL_COLOURS = [colour for colour in SERIES if colour not in (TEAL, AMBER, RED)]
 
-# The lowest score of each band. The ensemble is calibrated, so the bands hold on every wiki.
+# The lowest score of each band. The default measures are calibrated, so the bands hold on every wiki.
 BANDS = {
     0.9: "very closely related",
     0.75: "closely related",
@@ -33,10 +30,12 @@ def in_words(score: float) -> str:
     return next(words for lowest, words in BANDS.items() if round(score, 2) >= lowest)
 
 
-def signals(shares: Mapping[str, float]) -> list[Signal]:
+def signals(measure: Measure, shares: Mapping[str, float]) -> list[Signal]:
     """Those that added to a score, the weightiest first."""
-    names = sorted((name for name in SIGNALS if shares.get(name, 0) >= 0.005), key=lambda name: -shares[name])
+    names = sorted(
+        (name for name in measure.signals if shares.get(name, 0) >= 0.005), key=lambda name: -shares[name]
+    )
     return [
-        Signal(name, SIGNALS[name], colour, shares[name])
+        Signal(name, measure.signals[name], colour, shares[name])
         for name, colour in zip(names, SIGNAL_COLOURS, strict=False)
     ]

@@ -1,12 +1,25 @@
+import html
+import re
+
 import pytest
 
 from relatedness.views.explore.verdict import in_words
+from tests.wikis import TINY
 
 
-def test_the_headline_is_the_score_in_words_with_its_signals(ask, prose, wiki):
+def address(response, pattern):
+    return html.unescape(re.search(pattern, response.text)[1])
+
+
+def test_the_verdict_and_the_reasons_come_first_and_the_rest_is_folded(ask, prose, wiki):
     score = wiki.score([("cat", "dog")])[0]
     response = ask("/compare/", a="cat", b="dog")
-    assert f"{score:.2f} Cat and Dog are {in_words(score)}." in prose(response)
+    shown, folded = response.text.split('class="card folds"')
+    assert f"{score:.2f} cat and dog are {in_words(score)}." in prose(response)
+    assert "Why Dogs bark, and chase cats. From Dog, by " in prose(response)
+    assert '<mark class="second">Dogs</mark>' in shown and 'href="https://wiki.example/wiki/Dog"' in shown
+    assert "Both are in the category Pets." in prose(response)
+    assert 'class="signals"' in folded and " open" not in folded
     assert sum(signal.share for signal in response.context["signals"]) == pytest.approx(score, abs=0.02)
 
 
@@ -19,13 +32,44 @@ def test_the_words_agree_with_the_rounded_score():
     ]
 
 
-def test_one_click_changes_a_sense(ask):
-    first = ask("/compare/", a="jaguar", b="car").context["first"]
-    assert first.name == "Jaguar Cars"
-    [(_, a, b)] = first.alternatives
-    changed = ask("/compare/", a=a, b=b).context["first"]
-    assert changed.name == "Jaguar"
-    assert [term.title for term, *_ in changed.alternatives] == ["Jaguar Cars"]
+def test_one_click_scores_another_sense_and_one_leads_back(ask, client, prose):
+    response = ask("/compare/", a="jaguar", b="car")
+    assert "jaguar and car are" in prose(response)
+    assert "“jaguar” is read as Jaguar Cars. Jaguar Cars makes fast cars" in prose(response)
+    assert "Jaguar The jaguar is a big wild cat" in prose(response)
+    picked = client.get(address(response, r'href="([^"]+)"><b dir="auto">Jaguar</b>'))
+    assert "Only the article Jaguar counts" in prose(picked)
+    back = client.get(address(picked, r'href="([^"]+)">Back to'))
+    assert back.context["result"] == response.context["result"]
+
+
+def test_paths_links_and_other_measures_use_the_senses_of_the_headline(ask, client, prose):
+    response = ask("/compare/", a="jaguar", b="car")
+    paths, links, measures = (
+        client.get(address(response, f'hx-get="(/compare/{part}/[^"]+)"'))
+        for part in ("paths", "links", "measures")
+    )
+    assert "From Jaguar Cars to Car: 1 path of 1 link." in prose(paths)
+    results = {measure.name: result for measure, result in measures.context["rows"]}
+    assert {result.a.title for result in results.values() if result.a} == {"Jaguar Cars"}
+    assert results["fwlvsm"].score == links.context["result"].score
+
+
+def test_two_words_that_lead_to_one_article_are_not_called_the_same(ask, prose, install, build_wiki):
+    sizes = {
+        "Size": "A [[tiger]] is big, and a [[mouse]] is small.",
+        "Big": "#REDIRECT [[Size]]",
+        "Small": "#REDIRECT [[Size]]",
+    }
+    install(build_wiki(TINY | sizes, name="sizes", links_only=False))
+    page = prose(ask("/compare/", wiki="sizes", a="big", b="small"))
+    assert "big and small are" in page and "the same" not in page and "Both lead to one article, Size" in page
+
+
+def test_what_only_the_encoder_knows_is_shown_so(ask, prose, install, encoded):
+    page = prose(ask("/compare/", wiki=install(encoded).name, a="motorbike", b="car"))
+    assert "“motorbike” is not in this wiki, so the language model judged it alone." in page
+    assert "This wiki is small" in page and "load Simple English Wikipedia" in page
 
 
 def test_a_redirect_is_announced(ask, prose):
@@ -34,18 +78,22 @@ def test_a_redirect_is_announced(ask, prose):
 
 def test_a_typo_gets_suggestions_and_no_score(ask, prose):
     page = prose(ask("/compare/", a="chesee", b="milk"))
-    assert "No score" in page and "“chesee” is not in this wiki. Did you mean Cheese" in page
+    assert "No score" in page and "“chesee” is not in this wiki." in page
+    assert "Did you mean, for “chesee”, Cheese" in page
+    assert "This wiki is small" in page and "load Simple English Wikipedia" in page
 
 
 def test_a_plain_word_has_measures_but_no_paths(ask, prose):
     page = prose(ask("/compare/", a="food", b="milk"))
-    assert "“food” is taken as a plain word" in page
-    assert "Every measure" in page and "Shortest paths" not in page
+    assert "“food” is read as a plain word" in page
+    assert "Other measures" in page and "Shortest paths" not in page
 
 
 def test_every_measure_has_its_score_or_a_reason(ask, prose, wiki):
     response = ask("/compare/measures/", a="tiger", b="jungle")
-    assert [measure.name for measure, _ in response.context["rows"]] == ["hybrid", *wiki.measures]
+    assert {measure.name for measure, _ in response.context["rows"]} == {"hybrid", *wiki.measures} - {
+        "ensemble"
+    }
     assert f"FWLVSM (in) {wiki.score([('tiger', 'jungle')], 'fwlvsm-in')[0]:.2f}" in prose(response)
     assert "ASPL no score “Jungle” has no article" in prose(response)
 
@@ -64,6 +112,7 @@ def test_all_shortest_paths_are_drawn_both_ways(ask, prose):
     assert "From Cat to Dog: 2 paths of 2 links. Cat Animal Pet Dog" in prose(response)
     assert "From Dog to Cat: 1 path of 1 link." in prose(response)
     assert response.text.count("<path ") == 5
+    assert "Dog → Cat Dogs bark, and chase cats." in prose(response)
 
 
 def test_many_paths_are_counted_and_drawn_on_request(ask, prose, install, build_wiki):

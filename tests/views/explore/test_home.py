@@ -7,7 +7,7 @@ RING = {title: f"[[{GREEK[at - 1]}]] [[{GREEK[at - 2]}]]" for at, title in enume
 def test_gives_the_size_of_the_wiki_and_examples_that_have_scores(ask, prose, wiki):
     response = ask("/")
     assert "Articles16" in prose(response)
-    assert "small sample" not in prose(response)
+    assert "old sample" not in prose(response)
     assert response.context["pairs"]
     for a, b in response.context["pairs"]:
         assert ask("/compare/", a=a, b=b).context["verdict"]
@@ -33,7 +33,8 @@ def test_a_wiki_with_no_links_has_no_examples(ask, install, build_wiki):
 def test_the_sample_says_what_it_is_and_offers_more(ask, admin_client, install, build_wiki):
     install(build_wiki(RING, name="sample"))
     stranger = ask("/", wiki="sample").text
-    assert "from A to I" in stranger and "Sign in to load Simple English Wikipedia" in stranger
+    assert "small, old sample" in stranger and "Sign in to load Simple English Wikipedia" in stranger
+    assert "small, old sample" in ask("/compare/", wiki="sample", a=GREEK[0], b=GREEK[1]).text
     assert 'name="wiki" value="simplewiki"' in admin_client.get("/?wiki=sample").text
 
 

@@ -21,9 +21,10 @@ def test_two_terms_are_compared_by_keyboard_alone(page, wiki):
     page.keyboard.press("Escape")
     expect(page.get_by_role("option")).to_have_count(0)
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("Café and Milk are")
+    expect(page.get_by_role("heading", level=1)).to_contain_text("Café and milk are")
     expect(page.locator("#paths")).to_contain_text("From Café to Milk: 1 path of 1 link.")
 
+    page.get_by_text("All shared links").press("Enter")
     page.locator("#links-out").press("Enter")
     expect(page.locator("#links")).to_contain_text("Both link to 0 articles.")
     expect(page.locator("#links-out")).to_be_focused()
@@ -32,9 +33,9 @@ def test_two_terms_are_compared_by_keyboard_alone(page, wiki):
 def test_a_chart_shows_markup_as_text_and_follows_the_colour_scheme(page, wiki):
     page.goto("/matrix/?wiki=tiny")
     assert page.evaluate("typeof Plotly") == "undefined"
-    page.get_by_label("Terms").fill("[[Cat|<b>&%{x}]]\ndog")
+    page.get_by_label("Terms").fill("<a>&%{food}\ndog")
     page.get_by_role("button", name="Draw the heat map").click()
-    label = page.locator(".ytick text", has_text="[[Cat|<b>&%{x}]]")
+    label = page.locator(".ytick text", has_text="<a>&%{food}")
     label.wait_for()
     expect(label).to_have_css("fill", "rgb(32, 38, 43)")
     page.emulate_media(color_scheme="dark")
@@ -114,3 +115,28 @@ def test_a_phone_shows_two_rows_of_navigation_and_the_scores_on_the_map(phone, w
     phone.goto("/term/?wiki=tiny&title=Cat")
     expect(phone.locator(".map a[title='Why?']").first).to_be_visible()
     assert phone.locator(".masthead").bounding_box()["height"] < 110
+
+
+def test_a_picked_title_is_that_article_until_it_is_edited(page, wiki):
+    page.goto("/?wiki=tiny")
+    first = page.get_by_role("combobox", name="First term")
+    first.fill("jag")
+    page.get_by_role("option", name="Jaguar The jaguar is a big wild cat").click()
+    page.get_by_role("combobox", name="Second term").fill("car")
+    page.keyboard.press("Enter")
+    expect(page.locator(".side.first")).to_contain_text("Only the article Jaguar counts")
+    expect(first).to_have_value("Jaguar")
+    first.fill("jaguar")
+    page.keyboard.press("Enter")
+    expect(page.locator(".side.first")).to_contain_text("is read as Jaguar Cars")
+
+
+def test_two_texts_get_their_terms_and_other_measures_afterwards(page, wiki):
+    page.goto("/texts/?wiki=tiny")
+    page.get_by_label("First text").fill("The cat drinks milk.\nIt hunts.")
+    page.get_by_label("Second text").fill("A dog eats cheese.")
+    page.get_by_role("button", name="Compare").click()
+    expect(page.get_by_role("link", name="Cat and Dog")).to_be_visible()
+    page.get_by_label("Second text").fill("")
+    page.get_by_text("Other measures").click()
+    expect(page.locator("#measures")).to_contain_text("Matching on ASPL")

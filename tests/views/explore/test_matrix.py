@@ -11,7 +11,7 @@ def post(client, wiki):
 
 
 def test_related_terms_end_up_side_by_side(post, traces):
-    [heat_map] = traces(post("Tiger\r\nCar\r\nJaguar\r\nEngine\r\nTiger"))
+    [heat_map] = traces(post("Tiger\r\nCar\r\n[[Jaguar]]\r\nEngine\r\nTiger"))
     assert {frozenset(heat_map["x"][:2]), frozenset(heat_map["x"][2:])} == {
         frozenset({"Tiger", "Jaguar"}),
         frozenset({"Car", "Engine"}),
@@ -25,7 +25,7 @@ def test_unknown_terms_are_named_and_left_out(post, prose, traces):
 
 
 def test_markup_stays_text_in_the_chart(post, traces):
-    assert "[[Cat|&lt;b&gt;&#37;{x}]]" in traces(post("[[Cat|<b>%{x}]]\ndog"))[0]["x"]
+    assert "&lt;a&gt;&#37;{food}" in traces(post("<a>%{food}\ndog", measure="ensemble"))[0]["x"]
 
 
 def test_the_csv_has_the_scores_and_no_formula(post, wiki):
@@ -47,3 +47,17 @@ def test_strangers_are_held_to_the_rate_limit(client, wiki, settings):
     # Three requests, because the minute may turn between the first two.
     answers = [client.get("/matrix/?terms=cat,dog", REMOTE_ADDR="127.0.0.78") for _ in range(3)]
     assert answers[0].status_code == 200 and 429 in [answer.status_code for answer in answers]
+
+
+@pytest.mark.parametrize(
+    ("others", "sense"), [("car\nengine\nroad\ntiger", "Jaguar Cars"), ("tiger\ncat\nmouse\ncar", "Jaguar")]
+)
+def test_each_term_has_one_sense_chosen_by_the_whole_list(post, prose, wiki, others, sense):
+    assert f"jaguar as {sense}" in prose(post(f"jaguar\n{others}", measure="ensemble"))
+    rows = list(
+        csv.reader(post(f"jaguar\n{others}", measure="ensemble", csv="1").content.decode().splitlines())
+    )
+    assert rows[1][0] == f"[[{sense}]]"
+    assert list(map(float, rows[1][2:])) == pytest.approx(
+        wiki.score([(f"[[{sense}]]", other) for other in others.split()])
+    )

@@ -1,14 +1,15 @@
 def test_shows_what_the_wiki_knows(ask, prose):
     response = ask("/term/", title="Automobile")
     page = prose(response)
-    assert "Car Redirected from “Automobile”" in page
+    assert "people drive it on a road. Redirected from “Automobile”" in page
     assert "Linked from 3 articles" in page and "Links to 3 terms" in page
     assert "Redirects Automobile" in page and "Categories Transport" in page
     assert 'href="https://wiki.example/wiki/Car"' in response.text
 
 
 def test_lists_the_senses(ask, prose):
-    assert "likeliest first Jaguar Jaguar Cars" in prose(ask("/term/", title="Jaguar"))
+    page = prose(ask("/term/", title="Jaguar"))
+    assert "likeliest first Jaguar The jaguar is a big" in page and "Jaguar Cars Jaguar Cars makes" in page
 
 
 def test_a_wanted_term_has_no_article_to_read(ask, prose):
