@@ -1,5 +1,6 @@
 """From a name, in any letter case, to the terms that it may mean."""
 
+import operator
 from typing import NamedTuple
 
 import numpy as np
@@ -22,7 +23,7 @@ class Lexicon(NamedTuple):
     alphabet: Alphabet
     entries: Keys  # sorted: the top bits of a folded name's hash, then the name's number
     terms: Ids  # of each name
-    shared: Ids  # sorted: the titles and senses that name another term too
+    shared: Ids  # sorted: the names that stand in their own term's title, and name another term too
 
     def shared_names(self, names: Names, terms: Array) -> Ragged:
         """For each term, the numbers of the names that it has in common with its namesakes. -1 has none."""
@@ -55,17 +56,21 @@ def build_lexicon(names: Names, alphabet: Alphabet) -> Lexicon:
     entries = np.concatenate(list(on_all_cores(keyed, range(0, names.texts.size, SLICE))))
     entries.sort()
     terms = np.repeat(np.arange(len(names.offsets) - 1, dtype=np.int32), np.diff(names.offsets))
-    return Lexicon(alphabet, entries, terms, _shared(names, entries, terms))
+    return Lexicon(alphabet, entries, terms, _shared(names, alphabet, entries, terms))
 
 
-def _shared(names: Names, entries: Keys, terms: Ids) -> Ids:
+def _shared(names: Names, alphabet: Alphabet, entries: Keys, terms: Ids) -> Ids:
     entries = entries[((names.kinds != LABEL) & (names.uses > 0))[entries & ENTRY_MASK]]
     twins = np.flatnonzero(entries[1:] ^ entries[:-1] <= ENTRY_MASK)
     first, second = ((entries[at] & ENTRY_MASK).astype(np.int32) for at in (twins, twins + 1))
     keys = entries[twins] & ~ENTRY_MASK
     ambiguous = np.isin(keys, keys[terms[first] != terms[second]])
     found = np.union1d(first[ambiguous], second[ambiguous])
-    return found[names.kinds[found] != REDIRECT]
+    found = found[names.kinds[found] != REDIRECT]
+    own, titles = (
+        alphabet.folded(names.texts.take(at)).texts() for at in (found, names.offsets[terms[found]])
+    )
+    return found[np.fromiter(map(operator.contains, titles, own), np.bool_, len(found))]
 
 
 def find_senses(lexicon: Lexicon, names: Names, texts: Strings) -> Senses:

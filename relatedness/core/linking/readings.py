@@ -37,6 +37,7 @@ class Readings(NamedTuple):
     pinned: Mask
     words: Sparse  # those that the wiki knows, by their shares of the idf
     single: Mask  # it is one word
+    common: Mask  # and that word is no name
     worded: Mask  # its words alone would do: all are known, and they are no name
 
     @property
@@ -66,7 +67,9 @@ def read(index: Index, queries: Queries) -> Readings:
     worded[phrases] = are_ordinary(index, [texts[query] for query in phrases])
     kinds = np.full(len(terms), LABEL, np.uint8)
     kinds[terms >= 0] = queries.kinds[queries.senses.starts[terms >= 0]]
-    return Readings(np.arange(len(terms)), terms, kinds, queries.pinned, words, lengths == 1, worded)
+    common = worded & (lengths == 1)
+    common[common] = phrases_of(index).common[words.ids[words.offsets[:-1][common]]]
+    return Readings(np.arange(len(terms)), terms, kinds, queries.pinned, words, lengths == 1, common, worded)
 
 
 def has_namesakes(index: Index, terms: Ids) -> Mask:
@@ -117,8 +120,7 @@ def _are_different_words(index: Index, readings: Readings, a: Ids, b: Ids) -> Ma
     word = np.full(len(readings.terms), -1, np.int32)
     single = readings.single & readings.worded
     word[single] = readings.words.ids[readings.words.offsets[:-1][single]]
-    redirects = single & ~readings.pinned & (readings.kinds == REDIRECT)
-    redirects[redirects] = phrases_of(index).common[word[redirects]]
+    redirects = readings.common & ~readings.pinned & (readings.kinds == REDIRECT)
     different = redirects[a] & redirects[b]
     if not index.manifest.links_only:
         redirects[redirects] = vocabulary_of(index).idf[word[redirects]] < np.log(

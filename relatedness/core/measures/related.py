@@ -107,7 +107,7 @@ def _words(index: Index, queries: Queries, closest: Array, top: int) -> list[str
         nearest = np.argsort(-cosines)[: min(BORROWED * top, np.count_nonzero(cosines > 0))]
         words = np.concatenate([nearest, embeddings.descriptions.take(closest, DESCRIBING).ids])
         texts += vocabulary.written.take(words[vocabulary.postings.lengths()[words] >= USED_BY]).texts()
-    stop = stop_words(index.manifest.language)
+    stop = stop_words(index.manifest.language) | {*lemmas_of(index, " ".join(queries.spellings))}
     return [text for text in texts if text not in stop and not re.search(r"\d", text)]
 
 

@@ -14,7 +14,7 @@ from relatedness.core.arrays.vectors import Vectors, unit
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
-from relatedness.core.graph.record import TITLE
+from relatedness.core.graph.record import REDIRECT, TITLE
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.readings import Readings, apart, are_same, has_namesakes, read
 from relatedness.core.measures.measure import NOT_THE_SAME, Measure, parameters_of
@@ -41,7 +41,8 @@ def vectors_of(index: Index, queries: Queries, readings: Readings, parameters: E
     """A pinned article's vector, or else that of the words, moved towards the articles that they mean."""
     articles, terms, size = articles_of(index).vectors, readings.terms, index.manifest.articles
     vectors = articles.take(terms.clip(0, size - 1))
-    by_title = readings.pinned | ((readings.kinds == TITLE) & ~has_namesakes(index, terms))
+    other_name = (readings.kinds == REDIRECT) & ~readings.common
+    by_title = readings.pinned | other_name | ((readings.kinds == TITLE) & ~has_namesakes(index, terms))
     if not len(others := np.flatnonzero(~by_title | (terms < 0) | (terms >= size))):
         return vectors
     readings, terms = readings.take(others), terms[others]
