@@ -58,6 +58,19 @@ class TextTopic:
     confidence: float
     spans: list[tuple[int, int]]
     phrases: list[str]
+    wikidata: str | None
+
+
+@dataclass
+class TextLink:
+    start: int
+    end: int
+    text: str
+    title: str | None
+    confidence: float
+    is_name: bool
+    has_article: bool
+    wikidata: str | None
 
 
 def batch(wiki: Wiki, pairs: Sequence[tuple[str, str]], measures: Sequence[str]) -> list[ScoredPair]:

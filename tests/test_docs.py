@@ -21,7 +21,18 @@ from wikirel_site.cli import MODULES, main
 
 CHECKOUT = Path(__file__).parent.parent
 PAGES = sorted([*CHECKOUT.glob("README.md"), *CHECKOUT.glob("docs/*.md")])
-SAFE = {"compare", "path", "related", "senses", "score", "matrix", "compare-texts", "topics", "benchmark"}
+SAFE = {
+    "compare",
+    "path",
+    "related",
+    "senses",
+    "score",
+    "matrix",
+    "compare-texts",
+    "topics",
+    "link",
+    "benchmark",
+}
 SITE = "http://127.0.0.1:8000"
 COMMAND = re.compile(r"(?:(?P<feed>(?:echo|printf|cat) .*) \| )?(?:wikirel|\./run) (?P<rest>.*)", re.DOTALL)
 

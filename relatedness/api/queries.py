@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated, Any
 
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from ninja import Field, Query, Router, Schema
 
 from relatedness import schemas
@@ -63,6 +63,13 @@ class TextsQuery(Schema):
 
 class TopicsQuery(Schema):
     text: str = Field(examples=["Aristotle wrote on astronomy and ethics in Athens."])
+    wiki: WikiName = Field(None, examples=[None])
+
+
+class LinkQuery(Schema):
+    text: str | None = Field(None, examples=["Aristotle wrote on astronomy and ethics in Athens."])
+    texts: list[str] | None = Field(None, max_length=limits.LINKED_TEXTS, examples=[None])
+    names_only: bool = Field(False, description="Leave out common nouns.")
     wiki: WikiName = Field(None, examples=[None])
 
 
@@ -145,6 +152,29 @@ def texts(request: HttpRequest, query: TextsQuery) -> schemas.TextScores:
 
 @router.post("/topics", response=responses(list[schemas.TextTopic]))
 def topics(request: HttpRequest, query: TopicsQuery) -> list[schemas.TextTopic]:
-    """The articles that a text is about, each disambiguated by the others."""
-    charge(request, characters=len(query.text))
+    """The articles that a text is about, best first: a summary of its links."""
+    _charge_texts(request, [query.text])
     return schemas.topics(open_wiki(query.wiki), query.text)
+
+
+@router.post("/link", response=responses(list[schemas.TextLink] | list[list[schemas.TextLink]]))
+def link(request: HttpRequest, query: LinkQuery) -> HttpResponse:
+    """The mentions in `text`, each with its article; or a list of them for each of `texts`.
+
+    `start` and `end` count Unicode characters. `title` is null for a name that the wiki lacks.
+    """
+    if (query.text is None) == (query.texts is None):
+        raise Refusal("Give either text or texts.")
+    texts = [query.text] if query.text is not None else query.texts or []
+    _charge_texts(request, texts)
+    found = [
+        [each.as_json() for each in links] for links in open_wiki(query.wiki).link(texts, query.names_only)
+    ]
+    # Checking each link against the schema would take longer than finding it.
+    return JsonResponse(found[0] if query.texts is None else found, safe=False)
+
+
+def _charge_texts(request: HttpRequest, texts: list[str]) -> None:
+    limits.check(max(map(len, texts), default=0), limits.TEXT_CHARACTERS, "characters in a text")
+    limits.check(sum(map(len, texts)), limits.LINKED_AT_ONCE, "characters in a request")
+    charge(request, characters=sum(map(len, texts)))

@@ -68,6 +68,16 @@ class PhraseParameters:
 
 
 @dataclass(frozen=True)
+class LinkerParameters:
+    """Of the component "linker"."""
+
+    opening: int = 1500  # bytes read of each sampled article
+    names: int = 300_000  # titles and labels sampled, to learn how words are written
+    paragraphs: int = 3000  # to which the weights are fitted
+    stiffness: float = 30.0  # how strongly the weights are held to those that they start from
+
+
+@dataclass(frozen=True)
 class EnsembleParameters:
     """Of the component "calibration": how `ensemble` scores."""
 

@@ -6,6 +6,8 @@ MB = 1 << 20
 
 TERM_CHARACTERS = 500
 TEXT_CHARACTERS = 100_000
+LINKED_CHARACTERS = 50_000_000  # in one text, for the linker in the shell and in Python
+LINKED_TEXTS, LINKED_AT_ONCE = 10_000, 1_000_000  # texts and characters in one request
 BATCH_PAIRS = 10_000
 MATRIX_TERMS = 500
 RELATED_TERMS = 1_000

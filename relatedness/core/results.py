@@ -156,3 +156,42 @@ class TextPairing:
     b: list[Term]
     scores: Scores  # a row for each of `a`, and a column for each of `b`
     pairs: list[tuple[int, int]]  # their rows and columns, the closest first
+
+
+class Candidate(NamedTuple):
+    title: str
+    confidence: float
+
+
+@dataclass(slots=True)
+class Link:
+    """A mention, which is `text[start:end]`, and the article that it means."""
+
+    start: int
+    end: int
+    text: str
+    title: str | None  # None for a name that the wiki lacks
+    confidence: float  # the chance that this is right
+    is_name: bool  # false for a common noun
+    id: int | None = None  # of the term
+    has_article: bool = False  # false too for a wanted term, which is shown as a red link
+    wikidata: str | None = None
+    candidates: tuple[Candidate, ...] = ()  # the others, likeliest first, where they were asked for
+
+    def as_json(self) -> dict[str, Any]:
+        fields = "start", "end", "text", "title", "confidence", "is_name", "has_article", "wikidata"
+        return {name: getattr(self, name) for name in fields}
+
+
+@dataclass(frozen=True)
+class Topic:
+    id: int
+    title: str
+    has_article: bool
+    confidence: float  # that the text is about it; it orders the topics
+    spans: list[tuple[int, int]]
+    phrases: list[str]
+    wikidata: str | None = None
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self).items() if name != "id"}

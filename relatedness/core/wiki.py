@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from itertools import chain, compress
 from numbers import Integral
-from typing import get_args
+from typing import get_args, overload
 
 import numpy as np
 
@@ -13,9 +13,10 @@ from relatedness.core.arrays.kernels import Scores
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking import completion
+from relatedness.core.linking.linker.links import link_texts
 from relatedness.core.linking.lookup import Pairs, Queries, look_up, pin, pinned_title
 from relatedness.core.linking.terms import describe, senses_of, some_terms, terms_of
-from relatedness.core.linking.topics import Topic, find_topics
+from relatedness.core.linking.topics import topics_of
 from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
@@ -28,6 +29,7 @@ from relatedness.core.reasons.routes import paths_between
 from relatedness.core.results import (
     Comparison,
     Description,
+    Link,
     Paths,
     Related,
     Scored,
@@ -35,6 +37,7 @@ from relatedness.core.results import (
     SomeTerms,
     Term,
     TextPairing,
+    Topic,
 )
 from relatedness.core.storage import library
 from relatedness.core.storage.index import Index
@@ -203,9 +206,34 @@ class Wiki:
         scores = self.score(cells, measure).reshape(len(first), len(second))
         return TextPairing(first, second, scores, partners(scores))
 
+    @overload
+    def link(self, text: str, names_only: bool = False, candidates: bool = False) -> list[Link]: ...  # type: ignore[overload-overlap]
+
+    @overload
+    def link(
+        self, text: Iterable[str], names_only: bool = False, candidates: bool = False
+    ) -> list[list[Link]]: ...
+
+    def link(
+        self, text: str | Iterable[str], names_only: bool = False, candidates: bool = False
+    ) -> list[Link] | list[list[Link]]:
+        """The mentions in a text, in order, each with its article. A name that the wiki lacks has no title.
+
+        Args:
+            text: One text, or many, which gives a list for each and is quicker than one call for each.
+            names_only: Leave out common nouns.
+            candidates: Also give each mention's other candidates.
+        """
+        found = link_texts(self.index, [text] if isinstance(text, str) else text, names_only, candidates)
+        return next(found) if isinstance(text, str) else list(found)
+
     def topics(self, text: str) -> list[Topic]:
-        """The terms of a text, each disambiguated by the others."""
-        return find_topics(self.index, text)
+        """The articles that a text is about, best first: a summary of its links.
+
+        Args:
+            text: One text.
+        """
+        return topics_of(self.link([text])[0])
 
     def _offered(self, kind: Kind) -> dict[str, Measure]:
         return {

@@ -105,6 +105,7 @@ RULES = {
     "api:batch": post(ANYONE, pairs=[["Cat", "Dog"]], wiki="tiny", measures=["fwlvsm"]),
     "api:matrix": post(ANYONE, terms=["Cat", "Dog"], wiki="tiny", measure="fwlvsm"),
     "api:texts": post(ANYONE, **PAIR, measures=["overlap"]),
+    "api:link": post(ANYONE, text="A cat and a dog", wiki="tiny"),
     "api:topics": post(ANYONE, text="A cat and a dog", wiki="tiny"),
     "api:list_datasets": get(ANYONE, **SLICE),
     "api:upload_dataset": post(USERS, file="FILE", name="mine", credit="", **READING),

@@ -49,6 +49,7 @@ def test_an_address_is_read_as_utf_8_whatever_the_content_type_says(client, char
             "compare-texts text text --measure matching",
         ),
         ("topics", {"text": TEXT}, "topics text"),
+        ("link", {"text": TEXT}, "link text"),
     ],
 )
 def test_an_answer_is_that_of_the_command(client, tmp_path, monkeypatch, route, body, command):
@@ -78,13 +79,16 @@ def test_wikis_list_their_measures(client):
         ("batch", {"pairs": [["cat"]]}, 400, "pairs.0.1"),
         ("batch", {"pairs": [["a", "b"]] * (limits.BATCH_PAIRS + 1)}, 413, "Too many pairs"),
         ("matrix", {"terms": ["a"] * (limits.MATRIX_TERMS + 1)}, 413, "Too many terms"),
+        ("link", {"text": "a" * (limits.TEXT_CHARACTERS + 1)}, 413, "characters"),
+        ("link", {"texts": ["a" * limits.TEXT_CHARACTERS] * 11}, 413, "characters in a request"),
+        ("link", {}, 400, "either text or texts"),
         ("topics", {"text": "a" * (limits.TEXT_CHARACTERS + 1)}, 413, "characters"),
         ("compare", {}, 405, "takes GET"),
         ("nowhere", {}, 404, "no such address"),
         ("runs", {"datasets": [1]}, 401, "needs a token"),
         (f"jobs/{10**30}?", None, 404, "nothing with that id"),
     ],
-    ids=range(11),
+    ids=range(14),
 )
 def test_errors_have_one_shape(client, route, body, status, cause):
     response = ask(client, route, body)
@@ -95,6 +99,7 @@ def test_errors_have_one_shape(client, route, body, status, cause):
 @pytest.mark.parametrize("odd", ["", "\0", "\ud800", "🙂", "\u202eשלום", "[[", "%"], ids=ascii)
 def test_odd_text_gets_an_answer(client, odd):
     bodies = {"batch": {"pairs": [[odd, odd]]}, "matrix": {"terms": [odd]}, "topics": {"text": odd}}
+    bodies["link"] = {"texts": [odd]}
     for route, body in (bodies | {"texts": {"a": odd, "b": odd, "measures": ["matching"]}}).items():
         assert ask(client, route, body).status_code == 200
 
@@ -106,3 +111,11 @@ def test_strangers_are_limited_and_tokens_are_not(client, client_of, settings):
     assert 429 in [answer.status_code for answer in answers]
     assert ask(client_of("ada"), "topics", {"text": TEXT}, REMOTE_ADDR="127.0.0.77").status_code == 200
     assert ask(client, "senses?term=cat", headers={"Authorization": "Bearer wrong"}).status_code == 401
+
+
+def test_many_texts_are_linked_at_once(client):
+    found = ask(client, "link", {"texts": ["a tiger met Zed Quux", ""], "names_only": True}).json()
+    assert [[(each["text"], each["title"]) for each in links] for links in found] == [
+        [("Zed Quux", None)],
+        [],
+    ]

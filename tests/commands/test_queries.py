@@ -126,3 +126,46 @@ def test_a_refusal_is_one_sentence(run, line, cause):
     result = run(f"{line} --json")
     assert (result.exit_code, result.stdout, result.stderr.count("\n")) == (1, "", 1)
     assert cause in result.stderr
+
+
+def test_link_gives_places_in_the_file_as_it_is(run, tmp_path):
+    text = "Cafe\u0301\x07 and\r\na tiger, with Zed Quux."
+    (tmp_path / "odd.txt").write_bytes(text.encode())
+    found = json.loads(run("link odd.txt --json").stdout)
+    assert [(text[each["start"] : each["end"]], each["title"]) for each in found] == [
+        ("Cafe\u0301", "Café"),
+        ("tiger", "Tiger"),
+        ("Zed Quux", None),
+    ]
+    assert "not in this wiki" in run("link odd.txt --names-only").stdout
+    assert json.loads(run("link --json", input="").stdout) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "key"), [("link --jsonl", "links"), ("link", "links"), ("topics", "topics")]
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_json_lines_are_answered_line_by_line(run, command, key, encoding):
+    lines = '{"id": 1, "text": "A tiger in a café"}\r\n\r\n{"text": ""}\r\n{"text": "a car"}'
+    found = list(map(json.loads, run(command, input=lines.encode(encoding)).stdout.splitlines()))
+    assert [[each["title"] for each in line.pop(key)] for line in found] in (
+        [["Tiger", "Café"], [], ["Car"]],
+        [["Café", "Tiger"], [], ["Car"]],
+    )
+    assert found == [{"id": 1, "text": "A tiger in a café"}, {"text": ""}, {"text": "a car"}]
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"), [(b"{", "not JSON"), (b'{"body": "x"}', 'no "text"'), (b'{"text": "\xe9"}', "UTF-8")]
+)
+def test_a_bad_line_is_named_after_those_before_it_are_answered(run, bad, cause):
+    done = run("link --jsonl", input=b'{"text": "a car"}\n' + bad)
+    assert (done.exit_code, len(done.stdout.splitlines())) == (1, 1)
+    assert done.stderr.startswith("Line 2") and cause in done.stderr
+
+
+def test_a_line_is_answered_before_the_next_comes(run):
+    command = [sys.executable, "-m", "wikirel_site", "link", "--jsonl", "--wiki", "tiny"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
+        process.stdin.write(b'{"text": "a tiger"}\n')
+        assert json.loads(process.stdout.readline())["links"][0]["title"] == "Tiger"

@@ -37,24 +37,3 @@ def compare_texts(a: str, b: str, wiki: str | None, measures: tuple[str, ...], a
     print_signals(found.measure, found.signals)
     if None in found.scores.values():
         click.echo("Where there is no score, a text holds nothing that the measure knows in this wiki.")
-
-
-@click.command()
-@click.argument("file", default="-")
-@wiki_option
-@json_option
-def topics(file: str, wiki: str | None, as_json: bool) -> None:
-    """Find the articles that the text in FILE, or on standard input, is about.
-
-    \b
-    Example:
-      echo "Aristotle wrote on astronomy and ethics in Athens." | wikirel topics
-    """
-    found = schemas.topics(relatedness.open(wiki), read_text(file))
-    if as_json:
-        return print_json(list(map(asdict, found)))
-    rows = [
-        (t.title + ("" if t.has_article else " (no article)"), t.confidence, ", ".join(t.phrases))
-        for t in found
-    ]
-    print_table(["title", "confidence", "written as"], rows)

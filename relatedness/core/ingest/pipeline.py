@@ -30,6 +30,7 @@ from relatedness.core.ingest.resolution.terms import (
 )
 from relatedness.core.ingest.scan import ScannedPart, scan_part
 from relatedness.core.ingest.site import Site
+from relatedness.core.linking.linker.training import LINKER
 from relatedness.core.linking.phrases import PHRASES
 from relatedness.core.measures.calibration import CALIBRATION
 from relatedness.core.measures.hybrid import HYBRID
@@ -52,6 +53,7 @@ COMPONENTS: tuple[Component, ...] = (
     PHRASES,
     CALIBRATION,
     RIDGE,
+    LINKER,
     ENCODER,
     ENCODINGS,
     HYBRID,

@@ -50,4 +50,4 @@ class TextsForm(WikiForm):
 
 
 class TopicsForm(WikiForm):
-    text = TextField(7)
+    text = TextField(7, max_length=limits.TEXT_CHARACTERS)

@@ -1,8 +1,5 @@
+import numpy as np
 import pytest
-
-from relatedness.core import limits
-from relatedness.core.errors import TooLarge
-from relatedness.core.linking.topics import MOST_TOPICS
 
 
 def titles(wiki, text):
@@ -10,7 +7,7 @@ def titles(wiki, text):
 
 
 def test_each_term_is_disambiguated_by_the_others(tiny):
-    assert set(titles(tiny, "A jaguar has an engine, like any car.")) == {"Jaguar Cars", "Engine", "Car"}
+    assert set(titles(tiny, "A Jaguar has an engine, like any car.")) == {"Jaguar Cars", "Engine", "Car"}
     assert set(titles(tiny, "A jaguar is a cat, like the tiger.")) == {"Jaguar", "Cat", "Tiger"}
 
 
@@ -22,10 +19,10 @@ def test_a_topic_gathers_all_its_phrases(tiny):
     assert (topics["Car"].has_article, topics["Jungle"].has_article) == (True, False)
 
 
-def test_a_term_that_fits_nothing_comes_last(tiny):
-    topics = tiny.topics("A hermit, a cat, a dog and a pet.")
+def test_what_is_mentioned_most_comes_first(tiny):
+    topics = tiny.topics("A dog and a pet saw a tiger, and the tiger saw a tiger.")
     confidences = [topic.confidence for topic in topics]
-    assert topics[-1].title == "Hermit"
+    assert topics[0].title == "Tiger"
     assert confidences == sorted(confidences, reverse=True)
     assert 0 < confidences[-1] < confidences[0] <= 1
 
@@ -33,11 +30,6 @@ def test_a_term_that_fits_nothing_comes_last(tiny):
 @pytest.mark.parametrize("text", ["", "the of and", "\0 😀 שלום"])
 def test_a_text_may_have_no_topics(tiny, text):
     assert tiny.topics(text) == []
-
-
-def test_a_text_past_the_limit_is_refused(tiny):
-    with pytest.raises(TooLarge):
-        tiny.topics("x" * (limits.TEXT_CHARACTERS + 1))
 
 
 def test_everyday_words_do_not_crowd_out_the_subject(simple):
@@ -49,6 +41,11 @@ def test_everyday_words_do_not_crowd_out_the_subject(simple):
     assert set(titles(simple, text)[:6]) == subject
 
 
-def test_a_long_text_gives_only_its_best_topics(simple):
-    text = ", ".join(simple.index.title(term) for term in range(3000))
-    assert len(simple.topics(text)) == MOST_TOPICS
+def test_a_long_text_loses_no_topic(simple):
+    wanted = [title for title in simple.index.titles(np.arange(3000)) if len(title.split()) == 2]
+    assert len(set(titles(simple, ";\n".join(wanted))) & set(wanted)) > 0.9 * len(wanted) > 300
+
+
+def test_a_weekday_is_not_what_news_is_about(simple):
+    text = "On Tuesday a volcano woke in Iceland. By Tuesday night, and on Wednesday, ash fell."
+    assert set(titles(simple, text)[:2]) == {"Iceland", "Volcano"}

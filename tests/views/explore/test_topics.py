@@ -4,12 +4,12 @@ import pytest
 @pytest.mark.parametrize(
     ("text", "sense"),
     [
-        ("A jaguar has an engine, like any car.", "Jaguar Cars"),
+        ("A Jaguar has an engine, like any car.", "Jaguar Cars"),
         ("A jaguar is a cat, like a tiger.", "Jaguar"),
     ],
 )
 def test_the_other_terms_choose_the_sense(ask, text, sense):
-    assert f'title="{sense}" dir="auto">jaguar</a>' in ask("/topics/", text=text).text
+    assert f'title="{sense}" dir="auto">{text.split()[1]}</a>' in ask("/topics/", text=text).text
 
 
 def test_each_topic_has_its_confidence(ask, prose, wiki):

@@ -1,0 +1,1 @@
+"""The entity linker: finding the mentions in a text, and the article that each means."""

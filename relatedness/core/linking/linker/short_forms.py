@@ -1,0 +1,66 @@
+"""Short forms that follow a full name in the same text: a surname, a name's first word, or its initials."""
+
+import numpy as np
+
+from relatedness.core.arrays.kernels import Array, Mask, Offsets
+from relatedness.core.linking.linker.aliases import OWN_NAME, WELL_KNOWN, AliasTable, initials
+from relatedness.core.linking.linker.mentions import Mentions
+from relatedness.core.linking.linker.spelling import LOWER, UPPER, count_in, find
+
+
+def full_names(mentions: Mentions, phrases: AliasTable, proper: Array) -> Offsets:
+    """For each mention, the one whose meaning it takes: the latest full name that it shortens, or itself."""
+    words, tokens, firsts, ends = mentions.words, mentions.words.tokens, mentions.firsts, mentions.ends
+    is_full = count_in(words.name_chance > 0.5, firsts + 1, ends) > 0
+    is_short = (
+        mentions.is_single & (tokens.capitals[firsts] | words.without_case[firsts]) & ~words.is_stop[firsts]
+    )
+
+    # "Germany" after "West Germany" stands on its own, and "Jordan" after "Michael Jordan" does not.
+    is_known, is_famous = _first_words_alone(mentions, phrases, proper)
+    never = np.zeros(len(mentions), np.bool_)
+    small = (tokens.shapes == LOWER) & ~words.is_particle & ~words.without_case
+    is_plain = count_in(small, firsts, ends) + tokens.commas_in(firsts, ends) == 0
+    is_person = words.is_uncommon[firsts] & ~is_famous
+    lasts = ends - 1 - words.is_suffix[ends - 1]
+
+    forms = np.array(tokens.forms.texts(), object)[tokens.form]
+    # By text and short form: the full name, and which mentions of that form stand on their own all the same.
+    named: dict[tuple[int, int | str], tuple[int, Mask]] = {}
+
+    def remember(mention: int) -> None:
+        text, first, last = int(mentions.text[mention]), firsts[mention], lasts[mention]
+        named[text, initials(forms[first : ends[mention]])] = mention, is_famous
+        if is_plain[mention]:
+            named[text, tokens.keys[first]] = mention, is_known
+            named[text, tokens.keys[last]] = (
+                mention,
+                never if is_person[mention] or first == last else is_known,
+            )
+
+    # A headline may use a short form before the name comes.
+    for mention in np.flatnonzero(is_full)[::-1].tolist():
+        remember(mention)
+    followed = np.arange(len(mentions))
+    for mention in np.flatnonzero(is_full | is_short).tolist():
+        text, first = int(mentions.text[mention]), firsts[mention]
+        if is_full[mention]:
+            remember(mention)
+            continue
+        found = named.get((text, tokens.keys[first]))
+        if not found and tokens.shapes[first] == UPPER:
+            found = named.get((text, forms[first]))
+        if found and not found[1][mention]:
+            followed[mention] = found[0]
+    return followed
+
+
+def _first_words_alone(mentions: Mentions, phrases: AliasTable, proper: Array) -> tuple[Mask, Mask]:
+    """Whether each mention's first word has a meaning of its own, and whether a well-known one."""
+    words, firsts = mentions.words, mentions.firsts
+    alone = find(phrases.keys, words.tokens.keys[firsts])
+    best = phrases.offsets[alone.clip(min=0)]
+    uses = phrases.uses[best, 1] * (alone >= 0)
+    is_title = (alone >= 0) & (phrases.ways[best] & OWN_NAME > 0)
+    is_title &= (proper[phrases.terms[best]] > 0.7) | (words.capital_share[firsts] < 0.3)
+    return is_title | (uses >= 3), uses >= WELL_KNOWN
