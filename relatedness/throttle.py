@@ -26,7 +26,7 @@ CHARACTERS_A_UNIT = 5_000
 CELLS_A_PAIR = 10  # A matrix reads each term once, so its cells are cheaper than pairs.
 PAIRS_A_RECORD = 50  # Reading a run's results and tests takes about as long as scoring this many.
 HIGHEST_COST = 100
-LONGEST_WAIT_SECONDS = 30
+LONGEST_WAIT_SECONDS = 120
 WEB_THREADS = 16
 
 

@@ -101,7 +101,7 @@ def upload_dataset(
 def get_dataset(request: HttpRequest, pk: int) -> Dataset:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
     if dataset.rejected_count > REJECTED_LINES:
-        charge(request, pairs=dataset.rejected_count // 10)  # PostgreSQL unpacks them all, but sends few.
+        charge(request, pairs=dataset.reading_cost)
     return dataset
 
 
@@ -136,5 +136,5 @@ def delete_dataset(request: HttpRequest, pk: int) -> Status:
 
 def _read(request: HttpRequest, pk: int) -> Judgements:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
-    charge(request, pairs=dataset.lines)
+    charge(request, pairs=dataset.reading_cost)
     return dataset.judgements()

@@ -55,7 +55,7 @@ def get_run(request: HttpRequest, pk: int, pairs: bool = True) -> Record:
     """What `wikirel benchmark --json` prints. `results` is empty until `finished` is set."""
     run = get_object_or_404(Run.objects.visible_to(request.user), pk=pk)
     if pairs:
-        charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.lines)
+        charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.reading_cost)
     return run.as_json(pairs)
 
 

@@ -91,6 +91,7 @@ def across_datasets(board: Board) -> go.Figure:
             "range": [len(names) - 0.5, -0.5],
             "showgrid": False,
             "zeroline": False,
+            "ticklabelstandoff": 6,
         },
         shapes=[band | {"y0": place - 0.5, "y1": place + 0.5} for place in range(1, len(names), 2)],
     )

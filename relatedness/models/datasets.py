@@ -121,8 +121,9 @@ class Dataset(models.Model):
         return self.kind == Kind.TEXTS
 
     @property
-    def lines(self) -> int:
-        return self.size + self.rejected_count
+    def reading_cost(self) -> int:
+        """In pairs scored, for `throttle.charge`. Reading a stored line is about ten times quicker."""
+        return (self.size + self.rejected_count) // 10
 
     @transaction.atomic
     def share(self, shared: bool) -> None:
@@ -142,8 +143,8 @@ class Dataset(models.Model):
         lines = DatasetContent.objects.filter(dataset=self).values_list(first, flat=True).first()
         return [Rejected(*line) for line in lines or []]
 
-    def judgements(self) -> Judgements:
-        if not (content := DatasetContent.objects.filter(dataset=self).first()):
+    def judgements(self, with_rejected: bool = True) -> Judgements:
+        if not (content := DatasetContent.objects.filter(dataset=self).defer("rejected").first()):
             raise NotFound("The dataset has been deleted.")
         ids = np.frombuffer(content.ids, "<i4").reshape(2, -1)
         a, b = np.array(content.items, dtype=object)[ids].tolist()
@@ -153,7 +154,7 @@ class Dataset(models.Model):
             np.frombuffer(content.human, "<f8").copy(),
             Kind(self.kind),
             self.suffixes,
-            content.rejected_lines(),
+            content.rejected_lines() if with_rejected else [],
             Agreement(**self.agreement) if self.agreement else None,
         )
 

@@ -49,7 +49,7 @@ def table(alignment: str, lines: list[str], caption: str, wide: bool = False) ->
     name = "table*" if wide else "table"
     return (
         f"% Needs \\usepackage{{booktabs}}\n\\begin{{{name}}}\n"
-        "  \\centering\\small\\setlength{\\tabcolsep}{4pt}\n"
+        "  \\centering\\small\\setlength{\\tabcolsep}{3pt}\n"
         f"  \\begin{{tabular}}{{{alignment}}}\n{body}  \\end{{tabular}}\n"
         f"  \\caption{{{caption}}}\n\\end{{{name}}}\n"
     )

@@ -126,7 +126,10 @@ class Leaderboard:
         if (suffix := check_suffix(Path(path))) in TABLES:
             Path(path).write_text(getattr(self, TABLES[suffix])(), "utf-8", newline="")
         else:
-            self.figure().savefig(path, dpi=DOTS_AN_INCH)
+            import matplotlib
+
+            with matplotlib.rc_context({"pdf.fonttype": 42}):  # Publishers refuse the default, Type 3.
+                self.figure().savefig(path, dpi=DOTS_AN_INCH)
 
     def text(self, cell: Cell, bold: str) -> str:
         """One cell as plain text, with `bold` on both sides of the best."""
@@ -134,7 +137,7 @@ class Leaderboard:
         text = f"{bold}{text}{bold}" if cell.standing == "best" else text + MARKS.get(cell.standing, "")
         if self.board.intervals and cell.interval:
             text += f" [{cell.interval[0]:z.3f}, {cell.interval[1]:z.3f}]"
-        return text + _cited(cell)
+        return _with_citation(text, cell)
 
     def caption(self) -> str:
         board = self.board
@@ -205,8 +208,11 @@ def _fields(cell: Cell) -> Record:
     return found | {"published": value, "published_in": source}
 
 
-def _cited(cell: Cell) -> str:
-    return f" ({cell.published.value:.2f})" if cell.published else ""
+def _with_citation(text: str, cell: Cell) -> str:
+    """A dash before it would read as a minus sign."""
+    if not cell.published:
+        return text
+    return ("" if cell.value is None else f"{text} ") + f"({cell.published.value:.2f})"
 
 
 def _markdown(text: str) -> str:
@@ -231,7 +237,7 @@ def _latex_cell(cell: Cell) -> str:
         latex.escape(MARKS.get(cell.standing, "")),
     )
     # A mark takes no room, so that the digits of a column line up.
-    return number + (rf"\rlap{{{mark}}}" if mark and not cell.published else mark) + _cited(cell)
+    return _with_citation(number + (rf"\rlap{{{mark}}}" if mark and not cell.published else mark), cell)
 
 
 def _stacked(name: str, width: int, align: str) -> str:

@@ -17,7 +17,7 @@ from relatedness.models.datasets import Dataset
 from relatedness.templatetags import dataset_picker
 from relatedness.throttle import charge
 from relatedness.views.attachments import attachment
-from relatedness.views.datasets.summary import summarise
+from relatedness.views.datasets.summary import SHOWN_REJECTED, summarise
 from relatedness.views.once import once
 
 PAGE_SIZE = 50
@@ -44,24 +44,26 @@ def choices(request: HttpRequest) -> HttpResponse:
 @require_safe
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
-    charge(request, pairs=dataset.lines)
-    judgements = dataset.judgements()
+    charge(request, pairs=dataset.reading_cost)
+    judgements = dataset.judgements(with_rejected=False)
     page = Paginator(range(len(judgements)), PAGE_SIZE).get_page(request.GET.get("page"))
     pairs = [(judgements.a[at], judgements.b[at], judgements.human[at]) for at in page]
     context = {
         "dataset": dataset,
         "editable": Dataset.objects.editable_by(request.user).contains(dataset),
+        "rejected": dataset.first_rejected(SHOWN_REJECTED),
+        "rejected_count": dataset.rejected_count,
         "page": page,
         "pairs": [(a, b, human, judgements.query(a), judgements.query(b)) for a, b, human in pairs],
     }
-    return render(request, "datasets/detail.html", context | summarise(judgements))
+    return render(request, "datasets/detail.html", summarise(judgements) | context)
 
 
 @require_safe
 def download(request: HttpRequest, pk: int) -> FileResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
-    charge(request, pairs=dataset.lines)
-    rows = chain([("a", "b", "human")], dataset.judgements().rows())
+    charge(request, pairs=dataset.size + dataset.reading_cost)
+    rows = chain([("a", "b", "human")], dataset.judgements(with_rejected=False).rows())
     return attachment(f"dataset-{pk}.csv", csv_chunks(rows))
 
 

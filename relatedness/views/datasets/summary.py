@@ -21,6 +21,7 @@ def summarise(judgements: Judgements) -> dict[str, Any]:
         "duplicate_count": len(duplicates),
         "duplicates": [(judgements.a[at], judgements.b[at]) for at in duplicates[:SHOWN_DUPLICATES]],
         "rejected": judgements.rejected[:SHOWN_REJECTED],
+        "rejected_count": len(judgements.rejected),
     }
 
 

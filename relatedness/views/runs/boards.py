@@ -78,8 +78,8 @@ def _leaderboard(request: HttpRequest) -> Context:
         raise NotFound(f"There is no wiki named {wiki}, and no run on one.")
     runs = runs.on_latest_build(wiki)
     page = Paginator(runs.datasets(), DATASETS_A_PAGE).get_page(request.GET.get("page"))
+    charge(request, pairs=len(page) * PAIRS_A_RECORD)
     records = runs.records(page)
-    charge(request, pairs=len(records) * PAIRS_A_RECORD)
     whole, asked = leaderboard(records).board, request.GET
     columns = {each.records[0]["dataset"]["id"]: each for each in whole.datasets}
     # A choice that has since gone is passed over, and with none left everything shows.

@@ -20,7 +20,7 @@ Files = dict[str, Callable[[], Iterable[str]]]
 @require_safe
 def of_run(request: HttpRequest, pk: int, name: str) -> FileResponse:
     run = finished(visible_run(request, pk))
-    charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.lines)
+    charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.reading_cost)
     record = run.as_json(pairs=False)
     files: Files = {
         "results.csv": lambda: csv_chunks(exports.result_rows(record)),

@@ -42,7 +42,7 @@ Context = dict[str, Any]
 @vary_on_headers("HX-Target")
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     run = visible_run(request, pk)
-    charge(request, pairs=run.dataset.lines)
+    charge(request, pairs=run.dataset.reading_cost)
     build = next((wiki.build for wiki in library.manifests() if wiki.name == run.wiki), None)
     context: Context = {
         "run": run,
@@ -73,10 +73,10 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def comparison(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     """Leads to the page that explains one pair, numbered from 1."""
     run = run_with_pairs(request, pk)
-    charge(request, pairs=run.dataset.lines)
+    charge(request, pairs=run.dataset.reading_cost)
     if not 1 <= number <= run.dataset.size:
         raise Http404
-    judgements = run.dataset.judgements()
+    judgements = run.dataset.judgements(with_rejected=False)
     items = judgements.a[number - 1], judgements.b[number - 1]
     a, b = map(judgements.query, items)
     page = "explore:texts" if run.dataset.texts else "explore:compare"
@@ -125,7 +125,7 @@ def _tests(request: HttpRequest, run: Run, results: Results, view: str, statisti
 def _errors(request: HttpRequest, run: Run, results: Results) -> Context:
     inspectable = [name for name, result in results.items() if not result["unavailable"]] or list(results)
     measure, sort = pick(request, "measure", inspectable), pick(request, "sort", SORTS)
-    judgements, column = run.dataset.judgements(), run.column(measure)
+    judgements, column = run.dataset.judgements(with_rejected=False), run.column(measure)
     gaps = disagreements.gaps(judgements.human, column.values)
     order = disagreements.ordered(judgements, column.values, gaps, sort)
     used_a, used_b = column.used(0), column.used(1)

@@ -190,7 +190,7 @@ def test_the_leaderboard_keeps_published_figures_apart(client, owner):
     assert "published 0.65" in response.text
     assert "Wikipedia Miner" in [row.label for row in board.elsewhere]
     table = client.get(reverse("runs:export-leaderboard", args=["leaderboard.tex"])).getvalue().decode()
-    assert r"Wikipedia Miner & -- (0.79) \\" in table
+    assert r"Wikipedia Miner & (0.79) \\" in table
 
 
 def copies(run, count, **changed):
