@@ -1,6 +1,8 @@
 """How related two words, entities or texts are, from a Wikipedia dump."""
 
 from importlib import import_module
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from relatedness.core.errors import NotFound, Refusal, TooLarge
@@ -21,10 +23,16 @@ def __getattr__(name: str) -> Any:
     return getattr(import_module(_MODULES[name]), name)
 
 
-def open(name: str | None = None) -> "Wiki":
-    """The named wiki in the data folder, or else the largest. No server needs to be running."""
-    # Imported here, so that a command that scores nothing does not wait for numba.
-    from relatedness.core.storage.library import open_index
-    from relatedness.core.wiki import Wiki
+def open(name: str | PathLike[str] | None = None) -> "Wiki":
+    """Open a wiki. No server needs to be running.
 
-    return Wiki(open_index(name))
+    name: the name of a wiki in the data folder; by default, the largest there. Or a path: that of an
+    exported wiki, of a wiki's folder, or of another data folder, whose largest wiki is opened.
+    """
+    # Imported here, so that a command that scores nothing does not wait for numba.
+    from relatedness.core.storage import transfer
+    from relatedness.core.wiki import Wiki, open_wiki
+
+    if isinstance(name, PathLike) or (name and transfer.is_path(name)):
+        return Wiki(transfer.open_path(Path(name).expanduser().resolve()))
+    return open_wiki(name)

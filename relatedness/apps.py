@@ -7,9 +7,11 @@ class RelatednessConfig(AppConfig):
 
     def ready(self) -> None:
         from relatedness import deleting  # noqa: F401 (it listens for the deletion of an account)
-        from relatedness.jobs import benchmark, delete, ingest, kind, papers, repair, sample, upgrade
+        from relatedness.jobs import benchmark, delete, importing, ingest, papers, repair, sample, upgrade
+        from relatedness.jobs.kind import KINDS
 
-        kind.KINDS.update(
+        KINDS["import"] = importing.KIND
+        KINDS.update(
             benchmark=benchmark.KIND,
             delete=delete.KIND,
             ingest=ingest.KIND,

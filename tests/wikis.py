@@ -1,6 +1,7 @@
 """Wikis for tests. Each is built by the real ingestion, in a data folder apart from the tests' own."""
 
 import itertools
+import os
 import shutil
 import uuid
 from pathlib import Path
@@ -142,3 +143,18 @@ def install():
     yield copy
     for name in names:
         library.remove(name)
+
+
+def flip(path, unseen=False):
+    """Change a file's last byte. A failing disk does so `unseen`: the file keeps its time."""
+    before = path.stat()
+    with path.open("r+b") as file:
+        file.seek(-1, os.SEEK_END)
+        last = file.read(1)[0]
+        file.seek(-1, os.SEEK_END)
+        file.write(bytes([last ^ 1]))
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns + (not unseen)))
+
+
+def a_file_of(wiki, component):
+    return wiki.index.folder / component / max(wiki.manifest.components[component].files)

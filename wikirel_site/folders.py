@@ -1,4 +1,4 @@
-"""The private parts of the data folder."""
+"""Claiming the data folder, and its private parts."""
 
 import hashlib
 import os
@@ -10,12 +10,18 @@ from relatedness.core.config import home
 from relatedness.core.errors import Refusal
 from relatedness.core.storage.files import locked
 
+MARK = ".wikirel"
+RESTORING = "restore-unfinished"  # a file that is there while the data is half restored
+MARKS = (MARK, "locks/initdb", "locks/secret-key", "uploading")  # Version 1 left one of the others.
+# What may be there before the first start: dumps to load, what a command with no server keeps, and the system's own.
+EXPECTED = {MARK, "dumps", "lemmas", "written", "lost+found", ".DS_Store"}
+
 
 def private_folder(name: str) -> Path:
     """A folder in the data folder that other users of the machine cannot enter."""
     folder = home() / name
     try:
-        home().mkdir(mode=0o711, parents=True, exist_ok=True)
+        _claim(home())
         folder.mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise Refusal(
@@ -50,3 +56,22 @@ def socket_home() -> Path:
         if not link.is_symlink():
             link.symlink_to(home())
     return link
+
+
+def _claim(folder: Path) -> None:
+    """wikirel deletes and overwrites files in its data folder, so it shares that with nobody."""
+    folder.mkdir(mode=0o711, parents=True, exist_ok=True)
+    entries = list(folder.iterdir())  # Before the marks are looked for, as another start may be making one.
+    if any((folder / mark).exists() for mark in MARKS):
+        return
+    if foreign := [path.name for path in entries if path.name not in EXPECTED and not _holds_wikis(path)]:
+        raise Refusal(
+            f"The data folder {folder} holds things that are not wikirel's, such as {min(foreign)}: "
+            "set WIKIREL_HOME to a new or empty folder."
+        )
+    (folder / MARK).touch()
+
+
+def _holds_wikis(folder: Path) -> bool:
+    """Such as were copied from another data folder."""
+    return folder.name == "wikis" and all((wiki / "manifest.json").exists() for wiki in folder.iterdir())

@@ -132,6 +132,20 @@ class Related(NamedTuple("Related", [("title", str), ("score", float)])):
     wikidata: str | None = None
 
 
+class Article(NamedTuple):
+    title: str
+    id: int  # its number in this wiki, as in `Term`; the most linked article has 0
+    page_id: int | None  # MediaWiki's
+    wikidata: str | None
+    categories: list[str]
+
+
+class Edge(NamedTuple):
+    source: str
+    target: str
+    weight: int  # how often the source links to the target
+
+
 @dataclass(frozen=True)
 class Route:
     length: int  # in links

@@ -1,16 +1,19 @@
 """A loaded wiki. Pages, the API, the shell, benchmarks and Python programs all score through this class."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, compress
 from numbers import Integral
-from typing import get_args, overload
+from os import PathLike
+from pathlib import Path
+from typing import Any, get_args, overload
 
 import numpy as np
 
 from relatedness.core import limits
 from relatedness.core.arrays.kernels import Scores
 from relatedness.core.errors import NotFound, Refusal
+from relatedness.core.graph import listing
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking import completion
 from relatedness.core.linking.linker.links import link_texts
@@ -27,8 +30,10 @@ from relatedness.core.reasons.in_common import shared_links
 from relatedness.core.reasons.partners import MOST_TERMS, partners
 from relatedness.core.reasons.routes import paths_between
 from relatedness.core.results import (
+    Article,
     Comparison,
     Description,
+    Edge,
     Link,
     Paths,
     Related,
@@ -39,7 +44,7 @@ from relatedness.core.results import (
     TextPairing,
     Topic,
 )
-from relatedness.core.storage import library
+from relatedness.core.storage import library, transfer
 from relatedness.core.storage.index import Index
 
 __all__ = ["Direction", "Measure", "Wiki", "open_wiki", "pin", "pinned_title"]
@@ -56,6 +61,10 @@ class Wiki:
 
     def __repr__(self) -> str:
         return f"<Wiki {self.name}: {self.manifest.articles:,} articles>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process maps the same files, so only their place is pickled."""
+        return _reopen, (str(self.index.folder.parent), self.manifest.build)
 
     @property
     def measures(self) -> dict[str, Measure]:
@@ -240,6 +249,21 @@ class Wiki:
             name: each for name, each in measures_of(kind).items() if not why_unavailable(self.index, each)
         }
 
+    def articles(self) -> Iterator[Article]:
+        """Every article with its ids and categories, the most linked first."""
+        return listing.articles(self.index)
+
+    def edges(self) -> Iterator[Edge]:
+        """Every link from article to article, as (source, target, weight). The weight is its count."""
+        return listing.links(self.index)
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the whole wiki to one file, for `wikirel wikis import` or `relatedness.open`.
+
+        path: where to write. An existing file is replaced only if it is an exported wiki.
+        """
+        transfer.save(self.index, Path(path).expanduser())
+
     def _measure(self, name: str | None, kind: Kind = "terms") -> Measure:
         measure = measure_named(self.default_measure if name is None else name, kind)
         if reason := why_unavailable(self.index, measure):
@@ -267,6 +291,15 @@ class Wiki:
 def open_wiki(name: str | None = None) -> Wiki:
     """The named wiki in the data folder, or else the largest. Unlike `relatedness.open`, it takes no path."""
     return Wiki(library.open_index(name))
+
+
+def _reopen(folder: str, build: str) -> Wiki:
+    """On another machine, the wiki may be in another data folder."""
+    place = Path(folder)
+    wiki = Wiki(library.open_folder(place)) if place.exists() else open_wiki(place.name)
+    if wiki.manifest.build != build:
+        raise Refusal(f"The wiki {wiki.name} has been built again since it was pickled; open it again.")
+    return wiki
 
 
 def _listed(pairs: Iterable[Sequence[str]]) -> list[Sequence[str]]:

@@ -7,7 +7,7 @@ from relatedness.core.errors import NotFound
 from relatedness.core.storage import library
 from relatedness.core.storage.progress import Report
 from relatedness.jobs.ingest import subject
-from relatedness.jobs.sources import clear_work, work_folder
+from relatedness.jobs.sources import clear_work, work_in_progress
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build
 from relatedness.record import writing
@@ -15,7 +15,9 @@ from relatedness.record import writing
 
 def draft(name: str, owner_id: int | None = None) -> Job:
     name = library.spelling(name)
-    has_files = library.wiki_folder(name).exists() or work_folder(name).exists()
+    has_files = (
+        library.builds_in(library.wiki_folder(name)) or work_in_progress(name) or name in library.names()
+    )
     if not (has_files or Build.objects.filter(name=name).exists()):
         raise NotFound(f"There is no wiki named {name}.")
     return Job(

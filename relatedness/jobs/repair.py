@@ -44,9 +44,16 @@ def damaged(report: Report = silent) -> list[str]:
     return [name for name in known_wikis() if not (found := serving(name)) or library.verify(found, report)]
 
 
+def problem(name: str) -> str | None:
+    """Like `library.problem`, for any of the known wikis."""
+    if name in library.names():
+        return library.problem(name)
+    return f"The files of the wiki {name} are missing; run `wikirel wikis repair {name}`."
+
+
 def submit_where_needed() -> None:
     for name in damaged():
-        log.warning("%s", library.problem(name))
+        log.warning("%s", problem(name))
         if not (manifest := serving(name)) or rebuilding.can_mend(manifest):
             with suppress(Refusal):  # Another job is at work on it.
                 jobs.submit(draft(name))

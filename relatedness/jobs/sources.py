@@ -172,8 +172,20 @@ def discard_uploads(sources: Sequence[Source]) -> None:
             folder.parent.rmdir()
 
 
+def work_in_progress(name: str) -> list[Path]:
+    """The folders that ingests made there: one for each file or upload, and one for the lock of the build."""
+    return [
+        folder
+        for folder in work_folder(name).glob("*/")
+        if re.fullmatch("[0-9a-f]{16}|[0-9a-f]{32}", folder.name)
+        or (folder.name == "build" and list(folder.glob("*")) == [folder / "lock"])
+    ]
+
+
 def clear_work(name: str, but: Collection[Path] = ()) -> None:
-    for folder in work_folder(name).glob("*"):
+    if not (folders := work_in_progress(name)):
+        return
+    for folder in folders:
         if folder not in but:
             shutil.rmtree(folder, ignore_errors=True)
     with suppress(OSError):

@@ -16,31 +16,33 @@ def backup(file: Path, as_json: bool) -> None:
     Example:
       wikirel backup wikirel.zip
     """
+    from wikirel_site.commands.progress import progress_bar
     from wikirel_site.services import database
 
-    with database():
+    with database(), progress_bar() as report:
         from wikirel_site import archive
 
-        archive.write(file)
+        archive.write(file, report)
     size = file.stat().st_size
     print_either(as_json, {"file": str(file), "bytes": size}, f"Saved {file} ({size / 1e6:,.1f} MB).")
 
 
 @click.command()
 @click.argument("file", type=click.Path(path_type=Path))
+@click.option("--allow-damage", is_flag=True, help="Restore it even if a wiki in it is damaged.")
 @json_option
-def restore(file: Path, as_json: bool) -> None:
+def restore(file: Path, allow_damage: bool, as_json: bool) -> None:
     """Fill an empty data folder from a backup that you trust.
 
     \b
     Example:
       WIKIREL_HOME=/srv/wikirel wikirel restore wikirel.zip
     """
-    from wikirel_site.services import migrate, servers
+    from wikirel_site.commands.progress import progress_bar
+    from wikirel_site.services import servers
 
-    with servers(with_redis=False):
+    with servers(with_redis=False), progress_bar() as report:
         from wikirel_site import archive
 
-        archive.restore(file)
-        migrate()  # The backup may come from an older version.
+        archive.restore(file, allow_damage, report)
     print_either(as_json, {"home": str(home())}, f"Restored {file} into {home()}.")

@@ -1,9 +1,13 @@
+import json
 import sys
 from collections.abc import Callable, Iterable
+from itertools import chain
+from pathlib import Path
 from typing import TypeVar
 
 import click
 
+import relatedness
 from relatedness.core.errors import Refusal
 from wikirel_site.commands.common import (
     encoder_option,
@@ -79,16 +83,17 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
     Example:
       wikirel wikis delete simplewiki
     """
+    from relatedness.core.storage import library
     from wikirel_site.services import database
 
+    if sys.stdin.isatty() and not yes:
+        click.confirm(f"Delete the wiki {name}?", abort=True, err=True)
+    library.make_room_to_delete(name)
     with database():
         from relatedness import jobs
         from relatedness.jobs.delete import draft
 
-        job = draft(name)
-        if sys.stdin.isatty() and not yes:
-            click.confirm(f"Delete the wiki {name}?", abort=True, err=True)
-        jobs.run_here(job)
+        job = jobs.run_here(draft(name))
     print_either(as_json, {"deleted": name}, job.result["summary"])
 
 
@@ -166,6 +171,53 @@ def upgrade(names: tuple[str, ...], encoder: str | None, as_json: bool) -> None:
     print_either(as_json, {"added": added}, "\n".join(each["summary"] for each in done.values()) or NO_WIKI)
 
 
+@wikis.command("export")
+@click.argument("name")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@json_option
+def export_wiki(name: str, file: Path, as_json: bool) -> None:
+    """Write a wiki to one file, which holds no datasets, runs or accounts.
+
+    \b
+    Example:
+      wikirel wikis export simplewiki simplewiki.wikirel
+    """
+    from relatedness.core.storage import library, transfer
+    from wikirel_site.commands.progress import progress_bar
+
+    with progress_bar() as report:
+        transfer.save(library.open_index(name), file, report)
+    size = file.stat().st_size
+    print_either(as_json, {"file": str(file), "bytes": size}, f"Saved {file} ({size / 1e6:,.1f} MB).")
+
+
+@wikis.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--name", help="The name to give it.  [default: the one that it had]")
+@click.option("--replace", is_flag=True, help="Replace a loaded wiki of that name.")
+@json_option
+def import_wiki(file: Path, name: str | None, replace: bool, as_json: bool) -> None:
+    """Load a wiki that `wikis export` wrote.
+
+    \b
+    Example:
+      wikirel wikis import simplewiki.wikirel
+    """
+    from relatedness.core.storage import transfer
+    from wikirel_site.commands.progress import progress_bar
+    from wikirel_site.services import database
+
+    exported = transfer.described(file)
+    with database(), progress_bar() as report:
+        from relatedness import jobs
+        from relatedness.jobs import importing, sources
+
+        name = importing.free_name(name or exported.name, replace)
+        result = jobs.run_here(importing.draft(name, sources.Source(file.resolve())), report).result
+    counts = {key: result[key] for key in ("articles", "links")}
+    print_either(as_json, {"name": name} | counts, f"{name}: {result['summary']}")
+
+
 def _for_each(names: Iterable[str], work: Callable[[str], Outcome]) -> dict[str, Outcome]:
     """A wiki that is refused does not stop the work on the others."""
     done, refusals = {}, []
@@ -191,16 +243,43 @@ def export() -> None:
 
 @export.command()
 @wiki_option
-def links(wiki: str | None) -> None:
+@click.option("--counts", is_flag=True, help="Add a column: how often the source links to the target.")
+def links(wiki: str | None, counts: bool) -> None:
     """Every link from article to article, as `source<TAB>target` lines.
 
     \b
     Example:
       wikirel export links --wiki sample > links.tsv
     """
-    from relatedness.core.graph.edge_list import edge_list
-    from relatedness.core.storage import library
+    from relatedness.core.graph.listing import edge_list
 
-    for lines in edge_list(library.open_index(wiki)):
+    for lines in edge_list(relatedness.open(wiki).index, counts):
         sys.stdout.buffer.write(lines.data)
+    sys.stdout.buffer.flush()
+
+
+@export.command()
+@wiki_option
+@click.option("--json", "as_json", is_flag=True, help="Print a JSON object on each line.")
+def terms(wiki: str | None, as_json: bool) -> None:
+    """Every article with its ids and categories, as tab-separated lines under a header.
+
+    A title cannot hold a `|`, which joins the categories.
+
+    \b
+    Example:
+      wikirel export terms --wiki sample > terms.tsv
+    """
+    from relatedness.core.results import Article
+
+    def as_row(article: Article) -> str:
+        cells = article._asdict() | {"categories": "|".join(article.categories)}
+        return "\t".join("" if cell is None else str(cell) for cell in cells.values())
+
+    articles = relatedness.open(wiki).articles()
+    if as_json:
+        lines: Iterable[str] = (json.dumps(article._asdict()) for article in articles)
+    else:
+        lines = chain(["\t".join(Article._fields)], map(as_row, articles))
+    sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
     sys.stdout.buffer.flush()

@@ -9,7 +9,9 @@ from django.core.management import call_command
 from django.db import OperationalError, connection, connections
 from django.db.migrations.executor import MigrationExecutor
 
+from relatedness.core.config import home
 from relatedness.core.errors import Refusal
+from wikirel_site.folders import RESTORING
 from wikirel_site.services import postgres, redis
 
 MIGRATION_LOCK = 0x77696B69
@@ -42,6 +44,10 @@ def servers(*, with_redis: bool = True) -> Iterator[None]:
 @contextmanager
 def database(*, with_redis: bool = False) -> Iterator[None]:
     """Have the models ready for use."""
+    if (home() / RESTORING).exists():
+        raise Refusal(
+            f"A restore into {home()} has not finished: wait for it, or run `wikirel restore` again."
+        )
     with servers(with_redis=with_redis):
         migrate()
         yield

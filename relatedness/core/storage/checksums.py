@@ -45,9 +45,15 @@ def stamp(path: str) -> Stamp | None:
     return [status.st_size, status.st_mtime_ns, status.st_ino]
 
 
-def stamps(folder: Path, manifest: Manifest) -> list[Stamp | None]:
-    """While these stay the same, so does the build's `damage`."""
-    return [stamp(f"{folder}/{file}") for file in (FOUND, *manifest.files)]
+class Stamps:
+    """Of a build's files. While they are current, so is what was known of its `damage`."""
+
+    def __init__(self, folder: Path, manifest: Manifest) -> None:
+        self.paths = [f"{folder}/{file}" for file in (FOUND, *manifest.files)]
+        self.taken = list(map(stamp, self.paths))
+
+    def are_current(self) -> bool:
+        return list(map(stamp, self.paths)) == self.taken
 
 
 def checksums(
@@ -64,7 +70,7 @@ def checksums(
             report("Checking files", done := done + present[file][0], total, "bytes")
     if not read.items() <= found.items():
         found |= read
-        with suppress(OSError):  # A reader may lack the right to write, or the space.
+        with suppress(OSError, Refusal):  # A reader may lack the right to write, or the space.
             write_atomically(folder / FOUND, json.dumps(found))
     return {file: found[file][0] for file in present}
 

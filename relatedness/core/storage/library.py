@@ -15,7 +15,7 @@ from pathlib import Path
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.storage import checksums
-from relatedness.core.storage.checksums import Damage, Damaged
+from relatedness.core.storage.checksums import Damage, Damaged, Stamps
 from relatedness.core.storage.files import flush, locked, write_atomically
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import FORMAT, Manifest
@@ -25,8 +25,9 @@ MANIFEST = "manifest.json"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 BUILD = re.compile(r"\d{8}-\d{6}-[\w-]+|repair-\d+")
 SECONDS_BETWEEN_RELEASES = 1
+FULL_DISK_BYTES = 2_000_000
 
-_open: dict[Path, tuple[Index, list]] = {}  # each with the stamps that its files had
+_open: dict[Path, tuple[Index, Stamps]] = {}
 
 
 class Unreadable(Refusal):
@@ -118,7 +119,6 @@ def open_index(name: str | None = None) -> Index:
 
 def open_folder(wiki: Path) -> Index:
     """Its damaged components are refused when they are used, but nothing serves without the graph."""
-    release_deleted()
     while True:
         manifest = read(wiki)
         try:
@@ -132,11 +132,11 @@ def open_folder(wiki: Path) -> Index:
 
 
 def release_deleted() -> None:
-    """A deleted build takes up the disk for as long as a process has it mapped."""
-    if deleted := [folder for folder in list(_open) if not folder.exists()]:
-        for folder in deleted:
+    """A deleted file takes up the disk for as long as a process has it mapped."""
+    for folder, stamps in [(folder, opened[1]) for folder, opened in _open.copy().items()]:
+        if not stamps.are_current():
             _open.pop(folder, None)
-        gc.collect()
+            gc.collect()
 
 
 def keep_releasing() -> None:
@@ -197,6 +197,16 @@ def remove(name: str) -> None:
         wiki.rmdir()
 
 
+def make_room_to_delete(name: str) -> None:
+    """PostgreSQL cannot record a deletion on a full disk. This frees only what a repair would bring back."""
+    if (builds := builds_in(wiki_folder(name))) and shutil.disk_usage(builds[0]).free < FULL_DISK_BYTES:
+        for file in (file for build in builds for file in build.rglob("*.npy")):
+            if file.name.partition(".")[0] in ("graph", "lexicon", "prefixes"):
+                file.unlink()
+        if shutil.disk_usage(builds[0]).free < FULL_DISK_BYTES:
+            time.sleep(2 * SECONDS_BETWEEN_RELEASES)  # A running site has them mapped.
+
+
 def remove_other_builds(name: str) -> None:
     published = manifest_of(name).build
     _remove_all(folder for folder in builds_in(wiki_folder(name)) if folder.name != published)
@@ -235,8 +245,10 @@ def _migrate(wiki: Path) -> Manifest:
 
 
 def _index(folder: Path, manifest: Manifest) -> Index:
-    stamps = checksums.stamps(folder, manifest)
-    index, earlier = _open.get(folder, (None, None))
-    if not index or (index.manifest, earlier) != (manifest, stamps):
+    index, stamps = _open.get(folder, (None, None))
+    if not (index and stamps and index.manifest == manifest and stamps.are_current()):
+        release_deleted()
+        checksums.damage(folder, manifest)  # It notes what it finds, which would outdate the stamps.
+        stamps = Stamps(folder, manifest)
         _open[folder] = (index := Index(folder, manifest)), stamps
     return index
