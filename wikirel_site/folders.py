@@ -13,7 +13,7 @@ from relatedness.core.storage.files import locked
 MARK = ".wikirel"
 RESTORING = "restore-unfinished"  # a file that is there while the data is half restored
 MARKS = (MARK, "locks/initdb", "locks/secret-key", "uploading")  # Version 1 left one of the others.
-# What may be there before the first start: dumps to load, what a command with no server keeps, and the system's own.
+# What may precede the first start: dumps to load, what commands with no server keep, and the system's own.
 EXPECTED = {MARK, "dumps", "lemmas", "written", "lost+found", ".DS_Store"}
 
 

@@ -27,7 +27,7 @@ def draft(name: str, owner_id: int | None = None, choices: Choices | None = None
 
 class Upgrade(Rebuild):
     def finish(self, job: Job, report: Report) -> dict[str, Any]:
-        before = library.open_index(job.params["name"]).manifest
+        before = library.manifest_of(job.params["name"])
         after = rebuilding.upgrade(before, build_key(job), job.params["choices"], report)
         conclude(after)
         added = [name for name, stored in after.components.items() if stored != before.components.get(name)]

@@ -29,6 +29,7 @@ def test_every_article_with_its_ids_and_categories(export):
     articles = {each["title"]: each for each in map(json.loads, export("terms", "--json").splitlines())}
     assert articles.keys() == PAGES.keys()
     assert sorted(articles["Ant"]["categories"]) == ["Insects", "Small things"]
+    assert sorted(each["page_id"] for each in articles.values()) == [1, 2, 3]
     rows = list(csv.DictReader(io.StringIO(export("terms")), delimiter="\t", quoting=csv.QUOTE_NONE))
     assert [(row["title"], int(row["id"]), row["categories"]) for row in rows] == [
         (title, each["id"], "|".join(each["categories"])) for title, each in articles.items()

@@ -28,7 +28,8 @@ def explain(index: Index, found: Comparison) -> list[Reason]:
     if len(names := in_common.shared_words(a, b)[:WORDS]) > 1:
         quoted = _listed([f"“{word}”" for word in names])
         reasons.append(Reason("words", f"Both are described with the words {quoted}.", names=names))
-    nothing = Reason("none", f"Nothing was found in this wiki that joins {a.name} and {b.name}.")
+    where = "the undamaged parts of this wiki" if index.damage else "this wiki"
+    nothing = Reason("none", f"Nothing was found in {where} that joins {a.name} and {b.name}.")
     return (reasons or [nothing]) + _from_encoder(found, is_explained=bool(reasons))
 
 

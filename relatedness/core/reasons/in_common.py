@@ -103,7 +103,7 @@ def _context(side: Subject) -> tuple[Counter[int], dict[int, str]]:
 
 def _close_to_both(a: Subject, b: Subject, texts: list[str]) -> list[int]:
     """The places of those texts that are related to each side, the closest first."""
-    if not texts:
+    if not texts or a.index.why_missing("calibration"):
         return []
     sides = [pin(side.title) if side.title else side.name for side in (a, b)]
     others = np.tile(np.arange(2, len(texts) + 2, dtype=np.int32), 2)

@@ -127,7 +127,8 @@ def recorded(component: Component, folder: Path, manifest: Manifest, parameters:
 
 
 def _why_blocked(component: Component, index: Index) -> str | None:
-    return index.why_missing(*(name for name in component.needs if name == "graph" or index.has(name)))
+    read = (*component.needs, *component.uses)
+    return index.why_missing(*(name for name in read if name == "graph" or index.has(name)))
 
 
 def _build(component: Component, work: Work) -> Manifest:

@@ -199,7 +199,9 @@ def remove(name: str) -> None:
 
 def make_room_to_delete(name: str) -> None:
     """PostgreSQL cannot record a deletion on a full disk. This frees only what a repair would bring back."""
-    if (builds := builds_in(wiki_folder(name))) and shutil.disk_usage(builds[0]).free < FULL_DISK_BYTES:
+    if (builds := builds_in(wiki_folder(spelling(name)))) and shutil.disk_usage(
+        builds[0]
+    ).free < FULL_DISK_BYTES:
         for file in (file for build in builds for file in build.rglob("*.npy")):
             if file.name.partition(".")[0] in ("graph", "lexicon", "prefixes"):
                 file.unlink()

@@ -31,6 +31,7 @@ def upgrades(index: Index) -> list[str]:
 
 def upgrade(manifest: Manifest, build: str, choices: Choices, report: Report = silent) -> Manifest:
     """Add the components that need no dump, and publish the result as `build`."""
+    library.require_whole(manifest, report)
     folder, draft = _shared_copy(manifest, build)
     return _publish(manifest, pipeline.complete(folder, draft, choices, report=report))
 
@@ -55,7 +56,9 @@ def repair(
         (folder / RECORD.name).mkdir()
         store.save(folder / RECORD.name, "record", read_record())
         draft = components.recorded(RECORD, folder, draft)
-    return _publish(manifest, pipeline.complete(folder, draft, pipeline.nothing_more(draft), report=report))
+    return _publish(
+        manifest, pipeline.complete(folder, draft, pipeline.nothing_more(manifest), report=report)
+    )
 
 
 def _shared_copy(manifest: Manifest, build: str) -> tuple[Path, Manifest]:
@@ -76,8 +79,9 @@ def _is_gone(name: str, manifest: Manifest) -> bool:
 
 
 def _without(name: str, manifest: Manifest) -> Manifest:
-    """Nor those that need it. They are built again, if they can be."""
-    kept = {key: each for key, each in manifest.components.items() if name not in (key, *each.needs)}
+    """Nor those that were built from it, which are then built again."""
+    stale = {name} | {each.name for each in pipeline.COMPONENTS if name in (*each.needs, *each.uses)}
+    kept = {key: each for key, each in manifest.components.items() if key not in stale}
     return dataclasses.replace(manifest, components=kept, links_only=manifest.links_only or name == "words")
 
 

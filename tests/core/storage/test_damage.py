@@ -33,6 +33,34 @@ def test_the_other_components_serve_on(copy, tiny):
     assert "wikis repair tiny" in results["esa"].reason
 
 
+QUESTIONS = [
+    lambda wiki: wiki.compare("cat", "dog").result.score,
+    lambda wiki: wiki.score(PAIRS).tolist(),
+    lambda wiki: wiki.related("jaguar"),
+    lambda wiki: wiki.compare_texts("The cat drinks milk.", "A tiger hunts."),
+    lambda wiki: wiki.topics("The jaguar hunts in the jungle."),
+    lambda wiki: list(wiki.articles()),
+]
+
+
+def test_whichever_component_is_damaged_an_answer_is_the_same_or_refused(encoded, home):
+    shutil.copytree(encoded.index.folder.parent, home / "wikis/copy")
+    whole = relatedness.open("copy")
+    answers = [ask(whole) for ask in QUESTIONS]
+    scores = {name: whole.score(PAIRS, name).tolist() for name in whole.measures}
+    for component in whole.manifest.components.keys() - {"record", "graph"}:
+        flip(a_file_of(whole, component))
+        wiki = relatedness.open("copy")
+        assert wiki.compare("cat", "dog", ["wlm"]).result.score == scores["wlm"][0]
+        assert all(wiki.score(PAIRS, name).tolist() == scores[name] for name in wiki.measures), component
+        for number, (ask, answer) in enumerate(zip(QUESTIONS, answers, strict=True)):
+            try:
+                assert ask(wiki) in (answer, None), (component, number)
+            except Refusal as refusal:
+                assert f"its {component} (" in str(refusal)
+        flip(a_file_of(whole, component))
+
+
 def test_what_verifying_finds_is_refused_by_every_process_from_then_on(copy, wikirel, home):
     flip(a_file_of(copy, "words"), unseen=True)
     assert "esa" in relatedness.open("tiny").measures

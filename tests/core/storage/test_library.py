@@ -18,7 +18,7 @@ def test_the_default_wiki_is_the_largest(ingest):
     ingest("b", {"A": "a", "B": "b"})
     assert relatedness.open().name == "b"
     with pytest.raises(relatedness.NotFound, match="are b, a"):
-        relatedness.open("../a")
+        library.open_index("../a")
 
 
 def test_an_open_wiki_outlives_its_replacement(ingest):
