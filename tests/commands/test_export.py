@@ -1,8 +1,12 @@
 import csv
 import io
 import json
+import re
+from html import unescape
 
 import pytest
+
+from tests.wikis import RULES
 
 PAGES = {
     "Ant": "[[Bee]] [[bee]] [[Gone]] [[Category:Insects]] [[Category:Small things]]",
@@ -29,8 +33,13 @@ def test_every_article_with_its_ids_and_categories(export):
     articles = {each["title"]: each for each in map(json.loads, export("terms", "--json").splitlines())}
     assert articles.keys() == PAGES.keys()
     assert sorted(articles["Ant"]["categories"]) == ["Insects", "Small things"]
-    assert sorted(each["page_id"] for each in articles.values()) == [1, 2, 3]
     rows = list(csv.DictReader(io.StringIO(export("terms")), delimiter="\t", quoting=csv.QUOTE_NONE))
     assert [(row["title"], int(row["id"]), row["categories"]) for row in rows] == [
         (title, each["id"], "|".join(each["categories"])) for title, each in articles.items()
     ]
+
+
+def test_page_ids_are_those_of_the_dump(rules):
+    page = re.compile(r"<title>(.*?)</title>\s*<ns>0</ns>\s*<id>(\d+)</id>")
+    ids = {unescape(title): int(number) for title, number in page.findall((RULES / "dump.xml").read_text())}
+    assert {(article.title, article.page_id) for article in rules.articles()} <= ids.items()

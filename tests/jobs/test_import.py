@@ -9,7 +9,7 @@ from tests.wikis import a_file_of, flip
 PAIRS = [("cat", "dog"), ("jaguar", "car"), ("milk", "bread")]
 
 
-def test_a_wiki_travels_whole_and_gets_its_rows(tiny, wikirel, tmp_path):
+def test_a_wiki_travels_whole_and_gets_its_rows(tiny, wikirel, tmp_path, library_of_one_test):
     file = tmp_path / "tiny.wikirel"
     wikirel("wikis", "export", "tiny", file, WIKIREL_HOME=tiny.index.folder.parents[2])
     loaded = json.loads(wikirel("wikis", "import", file, "--name", NAME, "--json").stdout)
@@ -26,7 +26,7 @@ def test_a_wiki_travels_whole_and_gets_its_rows(tiny, wikirel, tmp_path):
     assert not library.problem(NAME) and not leftovers()
 
 
-def test_a_changed_file_leaves_nothing(tiny, wikirel, tmp_path):
+def test_a_changed_file_leaves_nothing(tiny, wikirel, tmp_path, library_of_one_test):
     tiny.save(file := tmp_path / "tiny.wikirel")
     content = bytearray(file.read_bytes())
     content[len(content) // 2] ^= 1

@@ -155,8 +155,7 @@ def _word_tokens(index: Index, parameters: EncodingParameters, words: Sequence[s
 
 def _article_tokens(index: Index, parameters: EncodingParameters, articles: Array) -> list[list[int]]:
     """A title, and then its definition or else its categories, which keep namesakes apart."""
-    if index.has("text"):
-        index.require("text")
+    index.require(*filter(index.has, ("text", "pages")))
     categories, read = index.categories, encoder_of(index).tokens
     titles = _word_tokens(index, parameters, index.titles(articles))
     definitions = (

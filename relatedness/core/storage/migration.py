@@ -4,7 +4,6 @@ The old files are only given second names, so the build stays whole until its ne
 """
 
 import dataclasses
-import shutil
 from pathlib import Path
 from typing import Any
 
@@ -48,17 +47,17 @@ def from_format_1(folder: Path, fields: dict[str, Any]) -> Manifest:
 
 def _adopt(component: Component, arrays: dict[str, str], folder: Path, manifest: Manifest) -> Manifest:
     own = folder / component.name
-    shutil.rmtree(own, ignore_errors=True)
-    own.mkdir(parents=True)
+    own.mkdir(parents=True, exist_ok=True)
     lost = {}
     for array, name in arrays.items():
+        # The old names are gone if a repair has brought back the old manifest of a migrated build.
+        if (folder / f"{array}.npy").exists():
+            share(folder / f"{array}.npy", own / f"{name}.npy")
         try:
-            store.map_array(folder, array)
+            store.map_array(own, name)
         except (FileNotFoundError, ValueError):
             lost[f"{name}.npy"] = LOST
-        else:
-            share(folder / f"{array}.npy", own / f"{name}.npy")
-    if component is WORDS:
+    if component is WORDS and len(lost) < len(arrays):
         store.save(own, "vocabulary.written", Strings.of([]))  # Format 1 kept only the words' hashes.
     manifest = recorded(component, folder, manifest)
     stored = manifest.components[component.name]

@@ -1,5 +1,7 @@
 import shutil
+from contextlib import suppress
 
+import numpy as np
 import pytest
 
 import relatedness
@@ -7,7 +9,7 @@ from relatedness import Refusal
 from relatedness.core.storage import library
 from tests.wikis import a_file_of, flip
 
-PAIRS = [("cat", "dog"), ("jaguar", "car"), ("wheels", "fuel")]
+PAIRS = [("cat", "dog"), ("jaguar", "car"), ("[[Jaguar]]", "Jungle")]
 
 
 def test_a_change_to_any_file_is_refused_by_name_wherever_it_would_count(copy):
@@ -52,7 +54,9 @@ def test_whichever_component_is_damaged_an_answer_is_the_same_or_refused(encoded
         flip(a_file_of(whole, component))
         wiki = relatedness.open("copy")
         assert wiki.compare("cat", "dog", ["wlm"]).result.score == scores["wlm"][0]
-        assert all(wiki.score(PAIRS, name).tolist() == scores[name] for name in wiki.measures), component
+        for name in wiki.measures:
+            with suppress(Refusal):
+                np.testing.assert_array_equal(wiki.score(PAIRS, name), scores[name], f"{component} {name}")
         for number, (ask, answer) in enumerate(zip(QUESTIONS, answers, strict=True)):
             try:
                 assert ask(wiki) in (answer, None), (component, number)

@@ -65,5 +65,13 @@ def test_an_array_that_was_lost_before_is_named_and_the_others_are_kept(home):
     folder = unpack(home)
     (folder / "meanings.words.codes.npy").unlink()
     assert scores() == SCORES
-    assert "words (meanings.words.codes.npy)" in library.problem("saved")
-    assert (folder / "words/meanings.latent.codes.npy").exists()
+    assert "words (embeddings.words.codes.npy)" in library.problem("saved")
+    assert (folder / "words/embeddings.latent.codes.npy").exists()
+
+
+def test_the_old_manifest_from_postgresql_finds_a_migrated_build_whole(home):
+    folder = unpack(home)
+    old = (folder.parent / library.MANIFEST).read_text()
+    migrated = library.manifest_of("saved")
+    (folder.parent / library.MANIFEST).write_text(old)
+    assert library.manifest_of("saved") == migrated
