@@ -3,6 +3,7 @@
 from typing import Any
 
 from relatedness.core.errors import Refusal
+from relatedness.core.ingest import pipeline
 from relatedness.core.storage import library, transfer
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
@@ -31,7 +32,9 @@ class Unpacking(ingest.Ingestion):
     def build(self, report: Report) -> Manifest:
         self.discard_build()
         manifest = transfer.unpack(self.sources[0].path, self.folder, self.name, report)
-        writing.write(Index(self.folder, manifest).record, manifest, report)
+        with writing.writing_meanwhile(Index(self.folder, manifest).record, manifest, report) as watchful:
+            # Another version of wikirel may have exported it.
+            manifest = pipeline.complete(self.folder, manifest, pipeline.nothing_more(manifest), report=watchful)
         report("Publishing")
         return library.publish(manifest)
 
