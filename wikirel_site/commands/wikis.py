@@ -212,8 +212,8 @@ def import_wiki(file: Path, name: str | None, replace: bool, as_json: bool) -> N
         from relatedness import jobs
         from relatedness.jobs import importing, sources
 
-        name = importing.free_name(name or exported.name, replace)
-        result = jobs.run_here(importing.draft(name, sources.Source(file.resolve())), report).result
+        job = importing.draft(name or exported.name, sources.Source(file.resolve()), replace)
+        name, result = job.params["name"], jobs.run_here(job, report).result
     counts = {key: result[key] for key in ("articles", "links")}
     print_either(as_json, {"name": name} | counts, f"{name}: {result['summary']}")
 
