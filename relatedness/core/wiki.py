@@ -170,9 +170,9 @@ class Wiki:
             raise self._unknown(term)
         return describe(self.index, senses, _positive(limit))
 
-    def define(self, term: Term) -> str | None:
-        """What a term's article is about, in one line."""
-        return self.index.definition(term.id)
+    def define(self, term: Term | Link) -> str | None:
+        """What the article of a term or a link is about, in one line."""
+        return None if term.id is None else self.index.definition(term.id)
 
     def most_linked(self, count: int = 10) -> list[str]:
         """The titles of the articles that most others link to."""

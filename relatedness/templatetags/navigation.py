@@ -17,6 +17,7 @@ GROUPS = {
         "Terms": "explore:term",
         "Matrix": "explore:matrix",
         "Texts": "explore:texts",
+        "Link": "explore:link",
         "Topics": "explore:topics",
     },
     "Benchmark": {

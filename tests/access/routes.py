@@ -62,6 +62,7 @@ RULES = {
     "explore:texts": form(ANYONE, **PAIR, measure="aspl"),
     "explore:text_terms": form(ANYONE, **PAIR, measure="aspl"),
     "explore:text_measures": form(ANYONE, **PAIR, measure="aspl"),
+    "explore:link": form(ANYONE, text="A cat and a dog", wiki="tiny"),
     "explore:topics": form(ANYONE, text="A cat and a dog", wiki="tiny"),
     "jobs:list": get(ANYONE, page=1),
     "jobs:detail": get(OWNER_AND_STAFF, JOB),

@@ -1,1 +1,1 @@
-"""The pages that ask a wiki questions: two terms, one term, a matrix, two texts and topics."""
+"""The pages that ask a wiki questions: two terms, one term, a matrix, two texts, links and topics."""

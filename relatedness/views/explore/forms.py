@@ -50,4 +50,8 @@ class TextsForm(WikiForm):
 
 
 class TopicsForm(WikiForm):
-    text = TextField(7, max_length=limits.TEXT_CHARACTERS)
+    text = TextField(7)
+
+
+class LinkForm(TopicsForm):
+    names_only = forms.BooleanField(required=False)

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from relatedness.views.explore import compare, complete, home, matrix, term, texts, topics
+from relatedness.views.explore import compare, complete, home, linking, matrix, term, texts
 
 app_name = "explore"
 urlpatterns = [
@@ -16,5 +16,6 @@ urlpatterns = [
     path("texts/", texts.texts, name="texts"),
     path("texts/terms/", texts.terms, name="text_terms"),
     path("texts/measures/", texts.measures, name="text_measures"),
-    path("topics/", topics.topics, name="topics"),
+    path("link/", linking.link, name="link"),
+    path("topics/", linking.topics, name="topics"),
 ]

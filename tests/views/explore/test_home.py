@@ -26,7 +26,7 @@ def test_examples_come_from_the_wiki_in_any_language(build_wiki):
 def test_a_wiki_with_no_links_has_no_examples(ask, install, build_wiki):
     install(build_wiki({"Alone": "Nothing links."}, name="bare"))
     assert not ask("/", wiki="bare").context["pairs"]
-    for path in ["/matrix/", "/texts/", "/topics/"]:
+    for path in ["/matrix/", "/texts/", "/link/", "/topics/"]:
         assert "Try an example" not in ask(path, wiki="bare").text
 
 
