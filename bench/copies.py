@@ -1,6 +1,7 @@
 """A large dump of real wikitext, from copies of a small one that differ in their titles and rare words."""
 
 import bz2
+import gzip
 import random
 import re
 from collections import Counter
@@ -13,12 +14,16 @@ ACROSS = 0.2  # the share of links that lead into another copy
 # A page's title, a link's target, or a word. A title ends before its (qualifier), which stays last.
 PIECE = re.compile(
     rb"(<title>|\[\[)((?:Category:)?[^][|#:<>{}\n(]*[^][|#:<>{}\s_(])(?=[ _]*(?:[]|#(]|</title>))"
-    rb"|\b([a-z]{5,})\b"
+    rb"|(\b[a-z]{5,}\b|(?<= )(?:[\xd0-\xd2][\x80-\xbf]){5,}(?=[ ,.]))"  # in Latin or Cyrillic letters
 )
 
 
+def unpacked(dump: Path) -> bytes:
+    return (gzip if dump.suffix == ".gz" else bz2).decompress(dump.read_bytes())
+
+
 def write_copies(original: Path, copies: int, path: Path) -> None:
-    xml = bz2.decompress(original.read_bytes())
+    xml = unpacked(original)
     start, end = xml.index(b"<page>"), xml.rindex(b"</mediawiki>")
     pages = xml[start:end]
     uses = Counter(match[3] for match in PIECE.finditer(pages))

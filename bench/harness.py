@@ -33,11 +33,12 @@ class Inputs:
     excerpt: Path  # 100 MB of real wikitext
     simple: Path  # a small whole wiki
     articles: int  # of the made-up graph
+    others: tuple[Path, ...] = ()  # excerpts in other languages
 
-    def copies(self, count: int) -> Path:
-        path = self.folder / f"copies-{count}.xml.bz2"
+    def copies(self, count: int, of: Path | None = None) -> Path:
+        path = self.folder / f"{of.name.partition('-')[0] if of else 'copies'}-{count}.xml.bz2"
         if not path.exists():
-            write_copies(self.excerpt, count, path.with_suffix(".new"))
+            write_copies(of or self.excerpt, count, path.with_suffix(".new"))
             path.with_suffix(".new").rename(path)
         return path
 

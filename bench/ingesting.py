@@ -5,11 +5,13 @@ import json
 import re
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 import relatedness
+from bench.copies import unpacked
 from bench.harness import (
     WIKIREL,
     Inputs,
@@ -85,6 +87,17 @@ def small_with_words(inputs: Inputs) -> None:
     race_heading()
     ours, _ = timed(lambda: run(*WIKIREL, "ingest", inputs.simple, "--name", "simple"), times=3)
     race("`ingest` with words, the small wiki", ours, "Wikipedia2Vec", _wikipedia2vec(inputs.simple))
+
+
+def languages(inputs: Inputs) -> None:
+    """Each excerpt is repeated to 1 GB, and ingested with words and text but no encoder."""
+    heading("excerpt", "XML", "time", "MB a second")
+    for excerpt in (None, *inputs.others):
+        size = len(unpacked(excerpt or inputs.excerpt))
+        count, title = round(GB / size), (excerpt or inputs.excerpt).name
+        options = ["--name", "language", "--replace", "--no-encoder"]
+        seconds, _ = timed(partial(run, *WIKIREL, "ingest", inputs.copies(count, excerpt), *options))
+        line(title, f"{size * count / GB:.2f} GB", duration(seconds), f"{size * count / 1e6 / seconds:.1f}")
 
 
 def growth(inputs: Inputs) -> None:

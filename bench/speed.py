@@ -15,6 +15,7 @@ SECTIONS = {
     "extractor": ingesting.extractor,
     "words": ingesting.with_words,
     "small": ingesting.small_with_words,
+    "languages": ingesting.languages,
     "growth": ingesting.growth,
     "scale": ingesting.scale,
     "fwlvsm": querying.link_vectors,
@@ -37,12 +38,20 @@ DUMP = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path
 @click.option("--excerpt", type=DUMP, required=True, help="About 100 MB of real wikitext, as .bz2.")
 @click.option("--simple", type=DUMP, required=True, help="A small whole wiki, as .bz2.")
 @click.option("--articles", default=ENGLISH_ARTICLES, show_default=True, help="Of the made-up graph.")
-def main(sections: tuple[str, ...], folder: Path, excerpt: Path, simple: Path, articles: int) -> None:
+@click.option("--other", "others", type=DUMP, multiple=True, help="An excerpt in another language.")
+def main(
+    sections: tuple[str, ...],
+    folder: Path,
+    excerpt: Path,
+    simple: Path,
+    articles: int,
+    others: tuple[Path, ...],
+) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     os.environ["WIKIREL_HOME"] = str(folder / "home")
     warm_up()
     for section in sections or SECTIONS:
-        SECTIONS[section](Inputs(folder, excerpt, simple, articles))
+        SECTIONS[section](Inputs(folder, excerpt, simple, articles, others))
 
 
 if __name__ == "__main__":

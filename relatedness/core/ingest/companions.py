@@ -29,8 +29,9 @@ NAMED_WIKI = re.compile(r"([a-z_]+wik[a-z]+)-(?:\d{8}|latest)-")
 MAGIC_WORDS = {"disambiguation": DISAMBIG, "hiddencat": HIDDENCAT}
 # A quote inside a value is escaped, so no value can pass for the start of a row.
 ROW = re.compile(
-    rb"\((\d{1,10}),'(disambiguation|hiddencat|wikibase_item|wikibase-shortdesc)','([^'\\]*(?:\\.[^'\\]*)*)',"
+    rb"\((\d{1,10}),'(disambiguation|hiddencat|wikibase_item|wikibase-shortdesc)','([^'\\]*(?:\\.[^'\\]*)*)'"
 )
+STATEMENT_END = re.compile(rb"(\)|\*/|TABLES|binary);$")
 ITEM = re.compile(rb"[Qq][1-9]\d{0,8}")
 ESCAPE, CONTROLS = re.compile(rb"\\(.)"), (b"0", b"n", b"r", b"t", b"Z")
 LONGEST_SITE_INFORMATION, LONGEST_LINE = 16 * limits.MB, 64 * limits.MB
@@ -73,6 +74,9 @@ class _SiteInformation(BaseModel):
 
 def informed(site: Site, companions: Sequence[Path]) -> Site:
     """The site with the aliases, switches and link trail that its site information gives."""
+    # A wrong page_props file is refused before a long scan, though it is read only after it.
+    for path in (path for path in companions if PAGE_PROPS.search(path.name)):
+        next(_rows(path, site, silent), None)
     for path in sorted(path for path in companions if SITE_INFORMATION.search(path.name)):
         with _opened(path) as (file, _):
             try:
@@ -152,9 +156,8 @@ def _rows(path: Path, site: Site, report: Report) -> Iterator[list[tuple[bytes, 
                 yield ROW.findall(lines)
             last, lines = lines.rstrip() or last, file.read(4 * limits.MB) + file.readline(LONGEST_LINE)
     ending = last.rpartition(b"\n")[2]
-    if not (
-        ending.startswith(b"-- Dump completed") or (b"CREATE TABLE" not in head and ending.endswith(b");"))
-    ):
+    is_signed_off = ending.startswith(b"-- Dump completed")  # as every file of mysqldump's is
+    if not is_signed_off and (b"-- Server version" in head or not STATEMENT_END.search(ending[-20:])):
         raise Refusal(f"{path.name} is cut off: it ends before its last statement does.")
 
 

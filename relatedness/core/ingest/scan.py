@@ -31,7 +31,6 @@ class ScannedPart:
     checksum: str
     last_edit: str
     text_bytes: int
-    companions: list[str]
 
     @classmethod
     def read(cls, folder: Path) -> Self:
@@ -47,8 +46,7 @@ def scan_part(
     path: Path, scratch: Path, links_only: bool, report: Report = silent, companions: Sequence[Path] = ()
 ) -> None:
     """Scan a file on all cores, unless `scratch` already holds its finished scan."""
-    given = sorted(path.name for path in companions)
-    if (scratch / SUMMARY).exists() and ScannedPart.read(scratch).companions == given:
+    if (scratch / SUMMARY).exists():
         return
     shutil.rmtree(scratch, ignore_errors=True)
     scratch.mkdir(parents=True)
@@ -75,7 +73,7 @@ def scan_part(
                 report("Scanning", dump.position(), size, "bytes")
         except Corrupt as error:
             raise dump.refusal(f"is corrupt: {error}") from error
-    part = ScannedPart(scratch, site, count, links_only, checksum.result(), last_edit, text_bytes, given)
+    part = ScannedPart(scratch, site, count, links_only, checksum.result(), last_edit, text_bytes)
     summary = {key: value for key, value in dataclasses.asdict(part).items() if key != "folder"}
     (scratch / "unfinished.json").write_text(json.dumps(summary))
     (scratch / "unfinished.json").replace(scratch / SUMMARY)

@@ -12,7 +12,9 @@ from tests.wikis import RULES, edges
 
 MODERN = RULES.with_name("modern-rules")
 EXPECTED = json.loads((MODERN / "expected.json").read_text())
-HEAD = "-- MySQL dump\n-- Host: db1    Database: enwiki\nCREATE TABLE `page_props` (\n`pp_page` int\n);\n"
+HEAD = (
+    "-- Host: db1    Database: enwiki\n-- Server version 10\nCREATE TABLE `page_props` (\n`pp_page` int\n);\n"
+)
 END = "-- Dump completed on 2026-02-01\n"
 ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n"})
 NAMES = ["disambiguation", "hiddencat", "wikibase-shortdesc", "defaultsort"]
