@@ -8,13 +8,19 @@ from typing import TYPE_CHECKING, Any
 from relatedness.core.errors import NotFound, Refusal, TooLarge
 
 if TYPE_CHECKING:
+    from relatedness.core.evaluation.contract import check_measure
+    from relatedness.core.evaluation.harness import benchmark
     from relatedness.core.evaluation.leaderboard import leaderboard
     from relatedness.core.wiki import Wiki
 
-__all__ = ["NotFound", "Refusal", "TooLarge", "leaderboard", "open"]
+__all__ = ["NotFound", "Refusal", "TooLarge", "benchmark", "check_measure", "leaderboard", "open"]
 
 # Each is imported when it is first used, so that `import relatedness` stays quick.
-_MODULES = {"leaderboard": "relatedness.core.evaluation.leaderboard"}
+_MODULES = {
+    "benchmark": "relatedness.core.evaluation.harness",
+    "check_measure": "relatedness.core.evaluation.contract",
+    "leaderboard": "relatedness.core.evaluation.leaderboard",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -16,6 +16,7 @@ Handler = Callable[[HttpRequest], HttpResponse]
 
 # What PostgreSQL cannot hold: NUL, and halves of surrogate pairs.
 NOT_TEXT = re.compile("[\0\ud800-\udfff]")
+ADDING_A_SYSTEM = re.compile(r"/runs/\d+/add-system/")
 
 
 def clean_headers(get_response: Handler) -> Handler:
@@ -59,6 +60,8 @@ def _check_size(request: HttpRequest) -> None:
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     elif request.path_info.startswith("/admin/") and request.user.is_staff:
         limit = limits.DUMP_UPLOAD_BYTES + limits.MB
+    elif ADDING_A_SYSTEM.fullmatch(request.path_info) and request.user.is_authenticated:
+        limit = limits.VECTOR_UPLOAD_BYTES + limits.MB
     else:
         limit = 2 * limits.DATASET_BYTES + limits.MB  # Documents may come with their matrix.
     limits.check(int(length[:20]), limit, "bytes in a request")

@@ -25,6 +25,7 @@ PAIRS_A_UNIT = 2_000
 CHARACTERS_A_UNIT = 5_000
 CELLS_A_PAIR = 10  # A matrix reads each term once, so its cells are cheaper than pairs.
 PAIRS_A_RECORD = 50  # Reading a run's results and tests takes about as long as scoring this many.
+BYTES_A_PAIR = 100  # Parsing this much of a request takes about as long as scoring a pair.
 HIGHEST_COST = 100
 LONGEST_WAIT_SECONDS = 120
 WEB_THREADS = 16

@@ -8,6 +8,7 @@ import numpy as np
 from relatedness.core.evaluation import bootstrap
 from relatedness.core.ingest import pipeline
 from relatedness.core.ingest.writer import export
+from relatedness.core.measures import REGISTRY
 from relatedness.core.storage.index import Index
 from relatedness.core.wiki import Wiki
 
@@ -30,10 +31,11 @@ def warm_up() -> None:
 def exercise(wiki: Wiki) -> None:
     """Load every kernel that queries use, by asking about two of a wiki's least linked articles."""
     a, b = (wiki.index.title(max(wiki.manifest.articles - back, 0)) for back in (1, 2))
-    for measure in wiki.measures:
+    own = {measure.name for measure in REGISTRY}  # A plug-in may be slow, or broken.
+    for measure in own.intersection(wiki.measures):
         wiki.score([(a, b), (f"[[{a}]]", "unknowns")], measure)
         wiki.related(a, measure, top=1)
-    for measure in wiki.text_measures:
+    for measure in own.intersection(wiki.text_measures):
         wiki.compare_texts(f"{a} {b}", b, measure)
     wiki.topics(f"{a} {b}")
     wiki.paths(a, b)

@@ -1,4 +1,5 @@
 import hashlib
+import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 from django.urls import reverse
 
 from relatedness import catalogue
+from relatedness.core.config import home
 from relatedness.core.evaluation.catalogue import CATALOGUE
 from relatedness.models.datasets import Dataset
 from tests.mirror import serving_mirror
@@ -15,14 +17,19 @@ COPIES = {
     "MEN_dataset_lemma_form.dev": "layouts/MEN_dataset_lemma_form.dev",
     "lee.cor": "lee/lee.cor",
     "similarities0-1.txt": "lee/similarities0-1.txt",
+    "rw-dev.csv": "rare-words-dev.tsv",
+    "eng_dev_with_labels.csv": "semrel-eng-dev.csv",
+    "stsb-en-dev.csv": "stsb-en-dev.csv",
+    "KORE.txt": "kore.txt",
 }
 
 
 @pytest.fixture
-def mirror(settings):
+def mirror(monkeypatch):
     with serving_mirror() as mirror:
-        settings.CATALOGUE_URL = mirror.url
+        monkeypatch.setenv("WIKIREL_CATALOGUE_URL", mirror.url)
         yield mirror
+    shutil.rmtree(home() / "catalogue", ignore_errors=True)
 
 
 def click_on(client, key, back="/datasets/"):
@@ -34,7 +41,18 @@ def test_the_bundled_sets_load_once(db):
     assert set(Dataset.objects.public().values_list("key", "size")) == {("ws353", 353), ("simlex999", 999)}
 
 
-@pytest.mark.parametrize(("key", "size"), [("mturk287", 287), ("men", 2000), ("lee", 1225)])
+@pytest.mark.parametrize(
+    ("key", "size"),
+    [
+        ("mturk287", 287),
+        ("men", 2000),
+        ("lee", 1225),
+        ("rw", 1356),
+        ("semrel", 250),
+        ("stsb", 1500),
+        ("kore", 420),
+    ],
+)
 def test_one_click_loads_a_published_set(admin_client, mirror, shared, key, size):
     for path in CATALOGUE[key].files:
         mirror.files[f"/{path}"] = (shared / "benchmarks" / COPIES[Path(path).name]).read_bytes()
@@ -55,4 +73,4 @@ def test_a_download_must_match_its_checksum(admin_client, mirror, monkeypatch):
 
 
 def test_a_failed_download_names_the_files_to_upload(admin_client, mirror):
-    assert "upload lee.cor with similarities0-1.txt instead" in click_on(admin_client, "lee").text
+    assert "copy of lee.cor with similarities0-1.txt instead" in click_on(admin_client, "lee").text

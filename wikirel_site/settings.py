@@ -38,7 +38,7 @@ USE_I18N = False
 
 DUMPS_FOLDER = Path(env.str("WIKIREL_DUMPS", "") or home() / "dumps")
 DUMP_MIRROR = env.str("WIKIREL_DUMP_MIRROR", "https://dumps.wikimedia.org")
-CATALOGUE_URL = env.str("WIKIREL_CATALOGUE_URL", "https://raw.githubusercontent.com")
+
 
 INSTALLED_APPS = [
     "relatedness",

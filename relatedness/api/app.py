@@ -14,10 +14,9 @@ from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.options import Question
 from relatedness.refusals import error_response, refuse, server_error
-from relatedness.throttle import charge
+from relatedness.throttle import BYTES_A_PAIR, charge
 
 CHALLENGE = {"WWW-Authenticate": "Bearer"}
-BYTES_A_PAIR = 100  # Parsing this much JSON takes about as long as scoring a pair.
 
 logger = logging.getLogger(__name__)
 

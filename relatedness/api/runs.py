@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.shortcuts import get_object_or_404
-from ninja import Field, Router, Schema, Status
+from ninja import Field, File, Form, Router, Schema, Status, UploadedFile
 from ninja.pagination import paginate
 from pydantic import BeforeValidator
 
@@ -13,10 +13,12 @@ from relatedness.api.common import WRITING, Measures, Sharing, Slice, responses
 from relatedness.api.jobs import JobStatus, get_job
 from relatedness.core import limits
 from relatedness.core.evaluation.bootstrap import SEED
+from relatedness.core.evaluation.systems import checked_name, read_upload
 from relatedness.jobs import benchmark
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import Run
-from relatedness.throttle import PAIRS_A_RECORD, charge
+from relatedness.throttle import BYTES_A_PAIR, PAIRS_A_RECORD, charge
+from relatedness.views.runs.asked import finished, run_with_pairs
 
 router = Router(tags=["runs"])
 Record = dict[str, Any]
@@ -30,6 +32,14 @@ class NewRuns(Schema):
     )
     measures: Measures = Field([], examples=[["fwlvsm"]])
     seed: int = Field(SEED, ge=0, le=limits.SEED)
+
+
+class NewSystem(Schema):
+    name: str = Field(max_length=limits.SYSTEM_NAME, examples=["mine"])
+    vectors: bool = Field(False, description="Whether the file holds word vectors, and not scores.")
+    scores_column: str = Field(
+        "", max_length=100, description="A heading or a number, if several hold numbers."
+    )
 
 
 @router.get("/runs", response=responses(list[RunSummary]))
@@ -57,6 +67,16 @@ def get_run(request: HttpRequest, pk: int, pairs: bool = True) -> Record:
     if pairs:
         charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.reading_cost)
     return run.as_json(pairs)
+
+
+@router.post("/runs/{int:pk}/systems", response=responses(JobStatus, 202), auth=WRITING)
+def add_system(request: HttpRequest, pk: int, system: Form[NewSystem], file: File[UploadedFile]) -> Status:
+    """Add a system's scores or word vectors to a copy of a finished run. The answer is the job to poll."""
+    run, name = finished(run_with_pairs(request, pk)), checked_name(system.name)
+    charge(request, pairs=run.dataset.lines + (file.size or 0) // BYTES_A_PAIR)
+    scores = read_upload(file, run.dataset.judgements(), system.vectors, system.scores_column or None)
+    job = benchmark.with_system(run, cast(User, request.user), name, scores)
+    return Status(202, get_job(request, job.pk))
 
 
 @router.patch("/runs/{int:pk}", response=responses(Record), auth=WRITING)

@@ -18,9 +18,11 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.analysis import analyse
 from relatedness.core.evaluation.bootstrap import SEED
+from relatedness.core.evaluation.harness import Trial
 from relatedness.core.evaluation.results import Scoring
 from relatedness.core.measures import default_measure
 from relatedness.core.storage import library
+from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report
 from relatedness.core.wiki import open_wiki
 from relatedness.jobs import builds
@@ -90,12 +92,26 @@ def draft(
         owner, _some(manifests), f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}", public
     )
     for manifest in manifests.values():
-        recorded = builds.recorded(manifest)
+        recorded = scoring.recorded(manifest)
         chosen = scoring.by_kind(
             measures or [default_measure(manifest)], {dataset.texts for dataset in datasets}
         )
         for dataset in datasets:
             _run(job, dataset, recorded, chosen[dataset.texts], seed)
+    return job
+
+
+@transaction.atomic
+def draft_trials(trials: Sequence[Trial], manifest: Manifest, seed: int) -> Job:
+    """A job for the shell, which has already run the outside systems."""
+    job = _job(
+        None, manifest.name, f"Benchmark of {_some(trial.name for trial in trials)} on {manifest.name}"
+    )
+    for trial in trials:
+        dataset = Dataset.objects.store_once(trial.judgements, trial.name)
+        run = _run(job, dataset, scoring.recorded(manifest), trial.measures, seed)
+        for name, scores in trial.systems.items():
+            Part.objects.store(run, name, scores)
     return job
 
 
@@ -178,5 +194,5 @@ def _some(names: Iterable[str]) -> str:
 
 def _conclude(run: Run, report: Report) -> None:
     scorings = {name: run.column(name) for name in run.scores()}
-    results, analysis = analyse(run.dataset.judgements(), scorings, run.seed, report)
+    results, analysis = analyse(run.dataset.judgements(), scorings, run.seed, report, run.manifest)
     Run.objects.filter(pk=run.pk, finished=None).update(results=results, analysis=analysis, finished=Now())

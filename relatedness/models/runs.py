@@ -9,8 +9,10 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 from django.conf import settings
 from django.db import models, transaction
+from django.db.models.fields.json import KT
 from django.urls import reverse
 
+from relatedness.core import limits
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.exports import pairs_as_json
 from relatedness.core.evaluation.results import Results, Scoring, best_first
@@ -20,8 +22,6 @@ from relatedness.models.owned import OwnedQuerySet, owned_by
 
 if TYPE_CHECKING:
     from django.contrib.auth.models import AnonymousUser, User
-
-NAME_LENGTH = 60
 
 
 class RunQuerySet(OwnedQuerySet["Run"]):
@@ -33,7 +33,11 @@ class RunQuerySet(OwnedQuerySet["Run"]):
         return self.exclude(finished=None)
 
     def listed(self) -> Self:
-        return self.select_related("dataset", "job").defer("analysis")
+        return (
+            self.select_related("dataset", "job")
+            .defer("analysis")
+            .annotate(language_note=KT("analysis__language"))
+        )
 
     def wikis(self) -> list[str]:
         return list(self.order_by("wiki").values_list("wiki", flat=True).distinct())
@@ -130,7 +134,7 @@ class Run(OnDataset, models.Model):
             },
             "results": self.ranked,
             "tests": self.analysis.get("tests", {}),
-            "agreement": self.analysis.get("agreement"),
+            **{key: self.analysis.get(key) for key in ("agreement", "resampled", "language")},
         }
         if pairs and self.shows_pairs:
             record |= pairs_as_json(dataset.judgements(), self.scores() if self.finished else {})
@@ -172,7 +176,7 @@ class Part(models.Model):
     """One measure's scores for the pairs from `start` on: the fields of a `Scoring`."""
 
     run = models.ForeignKey(Run, models.CASCADE, related_name="parts")
-    name = models.CharField(max_length=NAME_LENGTH)
+    name = models.CharField(max_length=limits.SYSTEM_NAME)
     start = models.PositiveIntegerField()
     outside = models.BooleanField(help_text="Another system's scores, which were uploaded.")
     values = models.BinaryField()

@@ -118,6 +118,7 @@ RULES = {
     "api:list_runs": get(ANYONE, dataset="DATASET", **SLICE),
     "api:start_runs": post(OWNER, datasets=["DATASET"], wikis=["tiny"], measures=["fwlvsm"], seed=1),
     "api:get_run": get(OWNER, RUN, pairs=True),
+    "api:add_system": post(OWNER, RUN, file="FILE", name="mine", scores_column=""),
     "api:share_run": Rule({"PATCH": OWNER}, RUN, {"shared": True}),
     "api:delete_run": Rule({"DELETE": OWNER}, RUN),
     "api:list_jobs": get(ANYONE, **SLICE),

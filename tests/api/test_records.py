@@ -1,11 +1,13 @@
 """Datasets, runs and jobs."""
 
+import gzip
 import time
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from relatedness import jobs
 from relatedness.core.evaluation.judgements import Rejected
-from tests.benchmarks import store
+from tests.benchmarks import run_here, store
 
 PAIRS = b"w1,w2,similarity,relatedness\ncat,dog,7,8\ncat,car,1,2\ncar,road,2,9\nmilk,,3,3\n"
 JSON = "application/json"
@@ -76,3 +78,21 @@ def test_a_run_from_start_to_end(workers, client, client_of, tiny, install):
     assert (owner.get("/api/v1/jobs").json()["count"], client.get("/api/v1/jobs").json()["count"]) == (1, 0)
     assert client.get(run).status_code == client.get(address).status_code == 404
     assert (owner.delete(run).status_code, owner.get(run).status_code) == (204, 404)
+
+
+def test_scores_and_vectors_join_a_copy_of_a_run(client_of, django_user_model, tiny, install, monkeypatch):
+    install(tiny)
+    monkeypatch.setattr(jobs, "submit", jobs.run_here)
+    client, owner = client_of("owner"), django_user_model.objects.get()
+    run = run_here(store(owner=owner), owner=owner)
+
+    def add(data, **fields):
+        sent = {"name": "mine", "file": SimpleUploadedFile("mine", data), **fields}
+        answer = client.post(f"/api/v1/runs/{run.pk}/systems", sent).json()
+        return answer.get("error") or client.get(f"/api/v1/runs/{answer['runs'][0]}").json()
+
+    scores = b"word1,word2,human,prediction\ncat,dog,8,.1\ntiger,cat,9,.2\ncar,road,7,.3"
+    assert "give the field scores_column" in add(scores)
+    assert "own measures" in add(scores, name="WLM")
+    assert add(scores, scores_column="prediction")["pairs"][0]["scores"]["mine"] == 0.1
+    assert add(gzip.compress(b"cat 1 0\ndog 3 4\n"), vectors=True)["pairs"][0]["scores"]["mine"] == 0.6

@@ -1,7 +1,9 @@
 import json
+from pathlib import Path
 
 import pytest
 
+import relatedness
 from relatedness.models.runs import Run
 from tests.benchmarks import PAIRS
 
@@ -53,3 +55,23 @@ def test_it_writes_over_its_own_files_only(wikirel, file, tmp_path):
     assert (file.read_text(), notes.read_text(), Run.objects.count()) == (pairs, "mine", 0)
     assert write(notes, "--overwrite").returncode == write(notes).returncode == 0
     assert notes.read_text().startswith("dataset,")
+
+
+def test_several_datasets_with_ones_own_systems(wikirel, file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("mine.py").write_text(
+        "def lengths(pairs):\n    print('busy')\n    return [len(a) for a, _ in pairs]"
+    )
+    Path("glove.txt").write_text("cat 1 0\ndog 1 1\ntiger 3 1\nengine -1 0\n")
+    Path("lists.txt").write_text("cat\n\ttiger\n\tdog\n\troad\ncar\n\tengine\n\tmilk\n")
+    Path("documents.txt").write_text("A cat and a dog.\nA tiger is a cat.\nA car on a road.\n")
+    Path("matrix.txt").write_text("1 0.8 0.1\n0 1 0.2\n0 0 1\n")
+    datasets = [file, "ws353", "lists.txt", "documents.txt", "--gold", "matrix.txt"]
+    systems = ["--scorer", "mine.py:lengths", "--vectors", "GloVe=glove.txt", "--wiki", "tiny"]
+    runs = json.loads(wikirel("benchmark", *datasets, *systems, "--csv", "all.csv", "--json").stdout)
+    assert [run["dataset"]["name"] for run in runs] == ["pets", "WS-353", "lists", "documents"]
+    assert all(set(run["results"]) == {"ensemble", "lengths", "GloVe"} for run in runs)
+    assert runs == [run.as_json() for run in Run.objects.order_by("pk")]
+    [alone] = relatedness.benchmark("lists.txt", wiki="tiny", vectors={"GloVe": "glove.txt"})
+    assert alone["results"]["ensemble"]["lists"] == runs[2]["results"]["ensemble"]["lists"]
+    assert alone["pairs"][0]["scores"]["GloVe"] == runs[2]["pairs"][0]["scores"]["GloVe"]

@@ -1,27 +1,32 @@
-"""`wikirel benchmark`: how well the measures agree with a file of human judgements."""
+"""`wikirel benchmark`: how well measures and other systems agree with human judgements."""
 
+import sys
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import click
 
 import relatedness
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation import exports, scoring
+from relatedness.core.evaluation import exports, harness
 from relatedness.core.evaluation.bootstrap import SEED
+from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.judgements import Judgements, Kind
-from relatedness.core.evaluation.reader import read_pairs
 from relatedness.core.evaluation.results import (
+    READINGS,
     STATISTICS,
     VIEWS,
-    Estimate,
     Result,
-    Statistic,
     against_others,
     explanations,
+    failures,
 )
+from relatedness.core.evaluation.systems import System
+from relatedness.core.wiki import Wiki
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -30,6 +35,7 @@ from wikirel_site.commands.common import (
     printable,
     wiki_option,
 )
+from wikirel_site.commands.leaderboard import TableOptions, print_leaderboard, table_options
 from wikirel_site.commands.outputs import OUTPUT, overwrite_option, writing
 from wikirel_site.commands.progress import progress_bar
 from wikirel_site.commands.reading import options_of, reading_options
@@ -39,81 +45,171 @@ REJECTED_LINES_SHOWN = 10
 
 
 @click.command()
-@click.argument("file", type=click.File("rb"))
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @wiki_option
 @measures_option
 @click.option("--all-measures", is_flag=True, help="Use every measure that the wiki offers.")
+@click.option("--no-measures", is_flag=True, help="Use only your own systems, without the default measure.")
+@click.option(
+    "--scorer", metavar="MODULE:FUNCTION", multiple=True, help="It takes pairs, and gives their scores."
+)
+@click.option(
+    "--vectors", metavar="FILE", multiple=True, help="Word vectors: word2vec, GloVe or fastText's .vec."
+)
+@click.option("--encoder", metavar="NAME_OR_FOLDER", multiple=True, help="An ONNX sentence encoder.")
+@click.option("--scores", metavar="FILE", multiple=True, help="A system's scores for the pairs.")
+@click.option("--scores-column", metavar="COLUMN", help="The column of those files that holds the scores.")
 @click.option("--common", is_flag=True, help="Show the pairs that all measures scored.")
 @click.option("--seed", type=click.IntRange(0, limits.SEED), default=SEED, help="For the bootstrap.")
 @click.option("--csv", type=OUTPUT, help="Write the results to this file.")
 @click.option("--pairs-csv", type=OUTPUT, help="Write each pair's scores to this file.")
 @click.option("--latex", type=OUTPUT, help="Write a LaTeX table to this file.")
+@table_options
 @overwrite_option
 @json_option
 @reading_options
 def benchmark(
-    file: BinaryIO,
+    files: tuple[str, ...],
     wiki: str | None,
     measures: tuple[str, ...],
     all_measures: bool,
+    no_measures: bool,
+    scores_column: str | None,
     common: bool,
     seed: int,
     csv: Path | None,
     pairs_csv: Path | None,
     latex: Path | None,
+    table: TableOptions,
     overwrite: bool,
     as_json: bool,
-    gold: BinaryIO | None,
-    **reading: Any,
+    gold: tuple[Path, ...],
+    **options: Any,
 ) -> None:
-    """Correlate measures with the human judgements in FILE, and keep the run for the dashboard.
+    """Correlate measures and your own systems with human judgements, and keep the runs for the dashboard.
+
+    Each FILE is a dataset, or the name of a well-known one such as ws353. The options that add a system can
+    be repeated, and NAME= before a value names its row.
 
     \b
     Examples:
       wikirel benchmark pairs.csv --measure fwlvsm --measure aspl --latex table.tex
+      wikirel benchmark ws353 simlex999 --scorer mine:score --vectors GloVe=glove.txt --table results.tex
       wikirel benchmark lee.cor --gold similarities0-1.txt --measure matching
     """
-    inputs = [Path(each.name) for each in (file, gold) if each]
-    click.get_current_context().with_resource(writing([csv, pairs_csv, latex], inputs, overwrite))
-    judgements, opened = read_pairs(file, options_of(**reading), gold), relatedness.open(wiki)
-    texts = judgements.kind == Kind.TEXTS
-    every = list(opened.text_measures if texts else opened.measures) if all_measures else []
-    chosen = scoring.by_kind(opened.or_default([*measures, *every]), {texts})[texts]
-    if all(reasons := [scoring.unavailable(opened, measure, texts) for measure in chosen]):
-        raise Refusal(reasons[0])
-    with database():
-        from relatedness import jobs
-        from relatedness.jobs.benchmark import draft
-        from relatedness.models.datasets import Dataset
-
-        dataset = Dataset.objects.store_once(judgements, printable(Path(getattr(file, "name", "-")).stem))
+    systems = [
+        _system(kind, given)
+        for kind in ("scorer", "vectors", "encoder", "scores")
+        for given in options.pop(kind)
+    ]
+    inputs: list[Any] = [
+        *("/dev/stdin" if file == "-" else file for file in files),
+        *gold,
+        *(each.given for each in systems),
+    ]
+    with writing([csv, pairs_csv, latex, *table.paths], map(Path, inputs), overwrite):
+        sources = [sys.stdin.buffer if file == "-" else file for file in files]
+        datasets, opened = harness.read_datasets(sources, options_of(**options), gold), relatedness.open(wiki)
+        asked = [*measures, *(_every_measure(opened, datasets) if all_measures else [])]
         with progress_bar() as report:
-            run = jobs.run_here(draft(None, [dataset], [opened.name], chosen, seed), report).runs.get()
-        record, scores = run.as_json(pairs=False), run.scores()
-    view = "common" if common else "all"
-    for path, chunks in [
-        (csv, csv_chunks(exports.result_rows(record))),
-        (pairs_csv, csv_chunks(exports.pair_rows(judgements, scores))),
-        (latex, [exports.results_table(record, view)]),
-    ]:
-        if path:
-            with path.open("w", encoding="utf-8", newline="") as output:
-                output.writelines(chunks)
+            trials = harness.prepare(
+                datasets, opened, asked or ([] if no_measures else None), systems, scores_column, report
+            )
+        records, scores = _kept(trials, opened, seed)
+        view = "common" if common else "all"
+        board = table.write(records, view) if len(files) > 1 or table.paths else None
+        for path, chunks in [
+            (csv, csv_chunks(_under_one_heading(map(exports.result_rows, records)))),
+            (pairs_csv, csv_chunks(_pair_rows(trials, scores))),
+            (latex, [board.latex() if board and len(files) > 1 else exports.results_table(records[0], view)]),
+        ]:
+            if path:
+                with path.open("w", encoding="utf-8", newline="") as output:
+                    output.writelines(chunks)
     if as_json:
-        print_json(record | exports.pairs_as_json(judgements, scores))
+        runs = [
+            record | exports.pairs_as_json(trial.judgements, found)
+            for record, trial, found in zip(records, trials, scores, strict=True)
+        ]
+        print_json(runs if len(files) > 1 else runs[0])
     else:
-        _print_results(record, view)
-        _print_tests(record, view)
-        _print_notes(record, view, judgements)
+        for record, trial in zip(records, trials, strict=True):
+            _print_run(record, view, trial.judgements, several=len(files) > 1)
+        if board:
+            click.echo()
+            print_leaderboard(board)
+    if failed := failures(record["results"] for record in records):
+        raise Refusal(" ".join(failed))
 
 
-def _print_results(record: exports.Record, view: str) -> None:
+def _system(kind: Any, typed: str) -> System:
+    name, named, given = typed.partition("=")
+    return System(kind, given, name) if named and not Path(typed).exists() else System(kind, typed)
+
+
+def _every_measure(wiki: Wiki, datasets: list[tuple[str, Judgements]]) -> Iterator[str]:
+    for _, judgements in datasets:
+        yield from wiki.text_measures if judgements.kind == Kind.TEXTS else wiki.measures
+
+
+def _kept(
+    trials: list[harness.Trial], wiki: Wiki, seed: int
+) -> tuple[list[exports.Record], list[dict[str, Floats]]]:
+    """Each run's record and scores."""
+    with database(), progress_bar() as report:
+        from relatedness import jobs
+        from relatedness.jobs.benchmark import draft_trials
+
+        named = [trial._replace(name=printable(trial.name)) for trial in trials]
+        runs = jobs.run_here(draft_trials(named, wiki.manifest, seed), report).runs.order_by("pk")
+        return [run.as_json(pairs=False) for run in runs], [run.scores() for run in runs]
+
+
+def _under_one_heading(tables: Iterable[exports.Rows]) -> exports.Rows:
+    return chain.from_iterable(islice(rows, min(number, 1), None) for number, rows in enumerate(tables))
+
+
+def _pair_rows(trials: list[harness.Trial], scores: list[dict[str, Floats]]) -> exports.Rows:
+    """Several datasets get a column that names them."""
+    if len(trials) == 1:
+        yield from exports.pair_rows(trials[0].judgements, scores[0])
+        return
+    names = list(dict.fromkeys(chain.from_iterable(scores)))
+    yield ["dataset", "a", "b", "human", *names]
+    for trial, found in zip(trials, scores, strict=True):
+        for at, row in enumerate(trial.judgements.rows()):
+            yield [trial.name, *row, *(found[name].item(at) if name in found else None for name in names)]
+
+
+def _print_run(record: exports.Record, view: str, judgements: Judgements, several: bool) -> None:
+    results: dict[str, Result] = record["results"]
+    if several:
+        click.secho("\n" + printable(f"== {record['dataset']['name']} =="), bold=True)
+    if record["language"]:
+        click.secho(record["language"], fg="yellow")
+    if lists := {name: result["lists"] for name, result in results.items() if "lists" in result}:
+        rows = [[name, _figure(found, "spearman"), _figure(found, "ndcg")] for name, found in lists.items()]
+        title = f"Ranked lists (the mean over {len(next(iter(lists.values()))['each']):,}; --json has each)"
+        _print(["measure", "Spearman [95%]", "nDCG [95%]"], rows, title)
     for shown in exports.views_beside(view):
-        rows = [_row(name, result, shown) for name, result in record["results"].items()]
         size = f"{record['dataset']['pairs']:,} on {record['wiki']['name']}"
         title = VIEWS[shown] + (f" ({size}; one with no score gets the median)" if shown == "all" else "")
-        print_table(["measure", "scored", "Spearman [95%]", "Pearson [95%]", "seconds"], rows, title)
-        click.echo()
+        table = [_row(name, result, shown) for name, result in results.items()]
+        _print(["measure", "scored", "Spearman [95%]", "Pearson [95%]", "seconds"], table, title)
+    if readings := [
+        [name, *(f"{found['read_as'][way]:,}" for way in READINGS)]
+        for name, found in results.items()
+        if found["read_as"]
+    ]:
+        _print(["measure", *READINGS.values()], readings, "How the scored pairs were read")
+    best = max(lists, key=lambda name: lists[name]["spearman"]) if lists else next(iter(results))
+    _print_tests(record, "lists" if lists else view, best)
+    _print_notes(record, view, judgements)
+
+
+def _print(headers: list[str], rows: Iterable[list[Any]], title: str) -> None:
+    print_table(headers, rows, title)
+    click.echo()
 
 
 def _row(name: str, result: Result, view: str) -> list[object]:
@@ -121,14 +217,15 @@ def _row(name: str, result: Result, view: str) -> list[object]:
     return [name, f"{result['coverage']:.1%}", *figures, result["seconds"]]
 
 
-def _figure(estimate: Estimate, statistic: Statistic) -> str:
+def _figure(estimate: Any, statistic: str) -> str:
     if (value := estimate[statistic]) is None:
         return "undefined"
-    return "{:.3f} [{:.3f}, {:.3f}]".format(value, *estimate["intervals"][statistic])
+    ends = estimate["intervals"].get(statistic)
+    return f"{value:.3f}" + (" [{:.3f}, {:.3f}]".format(*ends) if ends else "")
 
 
-def _print_tests(record: exports.Record, view: str) -> None:
-    tests, best = record["tests"][view]["spearman"], next(iter(record["results"]))
+def _print_tests(record: exports.Record, view: str, best: str) -> None:
+    tests = record["tests"][view]["spearman"]
     rows = [
         [
             test["b"],
@@ -139,16 +236,23 @@ def _print_tests(record: exports.Record, view: str) -> None:
         for test in against_others(best, tests)
     ]
     if rows:
-        title = f"{best} against the others ({VIEWS[view].lower()}; Bonferroni over {len(tests)})"
-        print_table(["measure", "Spearman difference [95%]", "p", "significant"], rows, title)
-        click.echo()
+        over = VIEWS.get(view, "ranked lists").lower()
+        title = f"{best} against the others ({over}; Bonferroni over {len(tests)})"
+        _print(["measure", "Spearman difference [95%]", "p", "significant"], rows, title)
 
 
 def _print_notes(record: exports.Record, view: str, judgements: Judgements) -> None:
     results = record["results"]
     notes = [result["unavailable"] for result in results.values() if result["unavailable"]]
+    notes += [
+        f"{name}: From {result['source']}."
+        for name, result in results.items()
+        if result["source"] and result["scored"]
+    ]
     explained = explanations(results, exports.views_beside(view))
     notes += [f"{', '.join(names)}: {note}" for note, names in explained.items()]
+    if record["resampled"] == "items":
+        notes.append("A few items make up these pairs, so intervals and tests resample the items too.")
     if raters := judgements.agreement:
         notes.append(
             f"The {raters.raters} raters reach Spearman {raters.with_others:.3f} with each other's mean."

@@ -1,6 +1,7 @@
 """How commands read their files, and the options that go with that."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 import click
@@ -26,7 +27,13 @@ _COLUMNS: list[Decorator] = [
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
 ]
 _JUDGEMENTS: list[Decorator] = [
-    click.option("--gold", "--matrix", type=click.File("rb"), help="Scores kept apart: a list, or a matrix."),
+    click.option(
+        "--gold",
+        "--matrix",
+        type=click.Path(path_type=Path),
+        multiple=True,
+        help="Scores kept apart: a list, or a matrix.",
+    ),
     click.option("--score-column", metavar="COLUMN", help=f"The scores, or '{MEAN}' for the raters' mean."),
     click.option("--a-wiki", metavar="WIKI", help="Look the first terms up in this wiki, or language."),
     click.option("--b-wiki", metavar="WIKI", help="The same for the second terms."),

@@ -5,17 +5,39 @@ from typing import Any
 import numpy as np
 import scipy
 
-from relatedness.core.evaluation.bootstrap import SEED, differences, interval, resample
-from relatedness.core.evaluation.correlation import Floats, filled, pearson, spearman, why_undefined
+from relatedness.core.evaluation import bootstrap, ranked_lists
+from relatedness.core.evaluation.bootstrap import SEED, Sampled, differences
+from relatedness.core.evaluation.correlation import (
+    FEWEST_PAIRS,
+    Floats,
+    filled,
+    pearson,
+    spearman,
+    why_undefined,
+)
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.results import STATISTICS, Estimate, Result, Results, Scoring
+from relatedness.core.evaluation.languages import language_note
+from relatedness.core.evaluation.results import (
+    READINGS,
+    STATISTICS,
+    Difference,
+    Estimate,
+    Result,
+    Results,
+    Scoring,
+    Statistic,
+)
 from relatedness.core.storage.progress import Report, silent
 
 CURVE_POINTS = 201
 
 
 def analyse(
-    judgements: Judgements, scorings: dict[str, Scoring], seed: int = SEED, report: Report = silent
+    judgements: Judgements,
+    scorings: dict[str, Scoring],
+    seed: int = SEED,
+    report: Report = silent,
+    wiki: dict[str, Any] | None = None,
 ) -> tuple[Results, dict[str, Any]]:
     """Each measure's result; and the paired tests, the measures' agreement and the charts' curves."""
     human, scores = judgements.human, {name: scoring.values for name, scoring in scorings.items()}
@@ -28,14 +50,15 @@ def analyse(
 
     def view(names: list[str], mask: np.ndarray, step: int) -> _View:
         chosen = {name: scores[name][mask] for name in names}
-        return every if mask.all() else _View(human[mask], chosen, seed, progress(step))
+        return every if mask.all() else _View(human[mask], sides[:, mask], chosen, seed, progress(step))
 
-    every = _View(human, {name: filled(values) for name, values in scores.items()}, seed, progress(0))
+    sides = judgements.numbered()[1]
+    every = _View(human, sides, {name: filled(values) for name, values in scores.items()}, seed, progress(0))
     shared, results = view(list(scores), common, 1), {}
     for step, (name, scoring) in enumerate(scorings.items(), 2):
         own = shared if np.array_equal(known[name], common) else view([name], known[name], step)
         views = {"all": every.estimate(name), "scored": own.estimate(name), "common": shared.estimate(name)}
-        if (scored := int(known[name].sum())) and not common.any():
+        if (scored := scoring.scored) and not common.any():
             views["common"]["undefined"] = "No pair was scored by every measure."
         results[name] = Result(
             spearman=views["all"]["spearman"],
@@ -50,14 +73,34 @@ def analyse(
             unavailable=scoring.unavailable or None,
             outside=scoring.outside,
             source=scoring.source or None,
+            read_as=dict.fromkeys(READINGS, 0) | scoring.read_as if scoring.read_as else None,
         )
-    ranked = [scipy.stats.rankdata(every.scores[name]) for name in every.observed]
+    tests: dict[str, Any] = {"all": every.tests(), "common": shared.tests()}
+    if (starts := judgements.list_starts()) is not None:
+        tests["lists"] = _by_lists(results, scores, starts)
+    ranked = [scipy.stats.rankdata(every.scores[name]) for name in every.sampled["spearman"]]
     alike = np.asarray(np.corrcoef(ranked) if len(ranked) > 1 else []).tolist()
+    note = wiki and language_note(judgements, wiki, results)
     return results, {
-        "tests": {"all": every.tests(), "common": shared.tests()},
-        "agreement": {"measures": list(every.observed), "spearman": alike},
+        "tests": tests,
+        "resampled": "items" if every.items else "pairs",
+        "agreement": {"measures": list(every.sampled["spearman"]), "spearman": alike},
         "curves": {name: curve(values) for name, values in scores.items()},
         "human_curve": curve(human),
+        **({"language": note} if note else {}),
+    }
+
+
+def _by_lists(results: Results, scores: dict[str, Floats], starts: np.ndarray) -> dict[str, list[Difference]]:
+    """Add the figures over the lists to each result, and test their differences."""
+    means = {}
+    for name, result in results.items():
+        if result["scored"]:
+            result["lists"], means[name] = ranked_lists.judge_lists(scores[name], starts)
+    tested = means if len(starts) >= FEWEST_PAIRS else {}
+    return {
+        statistic: differences({name: found[statistic] for name, found in tested.items()}, len(starts) - 1)
+        for statistic in ranked_lists.STATISTICS
     }
 
 
@@ -71,25 +114,40 @@ def curve(values: Floats) -> list[float]:
 class _View:
     """Some measures on one set of pairs, resampled together."""
 
-    def __init__(self, human: Floats, scores: dict[str, Floats], seed: int, report: Report) -> None:
-        self.pairs, self.scores = len(human), scores
+    def __init__(
+        self, human: Floats, sides: np.ndarray, scores: dict[str, Floats], seed: int, report: Report
+    ) -> None:
+        self.pairs, self.scores, self.items = len(human), scores, bootstrap.shared_items(sides)
         self.undefined = {name: why_undefined(human, values) for name, values in scores.items()}
-        defined = {name: values for name, values in scores.items() if not self.undefined[name]}
-        self.observed = {name: (spearman(human, x), pearson(human, x)) for name, x in defined.items()}
-        resampled = resample(human, list(defined.values()), seed, report) if defined else np.empty(0)
-        self.resampled = dict(zip(defined, resampled, strict=True))
+        self.sampled: dict[Statistic, dict[str, Sampled]] = {statistic: {} for statistic in STATISTICS}
+        self.intervals: dict[str, dict[Statistic, list[float]]] = {name: {} for name in scores}
+        if not (defined := {name: values for name, values in scores.items() if not self.undefined[name]}):
+            return
+        by_pairs = bootstrap.resample(human, columns := list(defined.values()), seed, report)
+        by_items = (
+            bootstrap.leave_out_items(human, columns, sides, seed) if self.items else by_pairs[:, :, :0]
+        )
+        for row, (name, values) in enumerate(defined.items()):
+            for at, (statistic, correlate) in enumerate(zip(STATISTICS, (spearman, pearson), strict=True)):
+                found = self.sampled[statistic][name] = Sampled.of(
+                    correlate(human, values), by_pairs[row, at], by_items[row, at]
+                )
+                ends = bootstrap.interval(by_pairs[row, at])
+                self.intervals[name][statistic] = bootstrap.widened(
+                    ends, found, self.pairs, self.items, correlate is spearman
+                )
 
     def estimate(self, name: str) -> Estimate:
-        rho, r = self.observed.get(name, (None, None))
-        rows = zip(STATISTICS, self.resampled.get(name, []), strict=False)
+        rho, r = (found[name].value if name in found else None for found in self.sampled.values())
+        pairs = int((~np.isnan(self.scores[name])).sum())
         return Estimate(
-            pairs=int((~np.isnan(self.scores[name])).sum()),
+            pairs=pairs,
             spearman=rho,
             pearson=r,
-            intervals={statistic: interval(row) for statistic, row in rows},
+            intervals=self.intervals[name],
             undefined=self.undefined[name],
         )
 
-    def tests(self) -> dict[str, Any]:
-        found = [{name: (x[i], self.resampled[name][i]) for name, x in self.observed.items()} for i in (0, 1)]
-        return {statistic: differences(found[i], self.pairs) for i, statistic in enumerate(STATISTICS)}
+    def tests(self) -> dict[Statistic, list[Difference]]:
+        enough, freedom = self.pairs >= bootstrap.FEWEST_PAIRS_TO_TEST, self.items or self.pairs - 3
+        return {name: differences(found, freedom) if enough else [] for name, found in self.sampled.items()}

@@ -14,6 +14,7 @@ Record = dict[str, Any]
 Rows = Iterator[list[object]]
 
 SYMBOLS = {"spearman": r"Spearman's $\rho$", "pearson": "Pearson's $r$"}
+NDCG = ["ndcg", "ndcg_low", "ndcg_high"]  # for ranked lists
 MEDIAN_RULE = "Over all pairs, a pair with no score gets the median score."
 
 
@@ -25,7 +26,7 @@ def views_beside(view: str) -> list[str]:
 def result_rows(record: Record) -> Rows:
     """One row for each measure and view."""
     figures = [f"{statistic}{end}" for statistic in STATISTICS for end in ("", "_low", "_high")]
-    yield ["dataset", "wiki", "measure", "view", "pairs", *figures, "coverage", "seconds", "note"]
+    yield ["dataset", "wiki", "measure", "view", "pairs", *figures, "coverage", "seconds", "note", *NDCG]
     for name, result in record["results"].items():
         for view in VIEWS:
             estimate = result["views"][view]
@@ -36,8 +37,15 @@ def result_rows(record: Record) -> Rows:
                 *row,
                 result["coverage"],
                 result["seconds"],
-                result["unavailable"] or estimate["undefined"],
+                result["unavailable"] or estimate["undefined"] or record.get("language"),
+                *[None] * len(NDCG),
             ]
+        if lists := result.get("lists"):
+            rho, ndcg = (
+                [lists[name], *lists["intervals"].get(name, [None, None])] for name in ("spearman", "ndcg")
+            )
+            rest = [result["coverage"], result["seconds"], record.get("language")]
+            yield [*row[:3], "lists", record["dataset"]["pairs"], *rho, None, None, None, *rest, *ndcg]
 
 
 def pair_rows(judgements: Judgements, scores: dict[str, Floats]) -> Rows:
@@ -90,7 +98,8 @@ def results_table(record: Record, view: str = "all") -> str:
     caption = (
         f"Correlation with human judgements on {latex.escape(dataset['name'])} ({dataset['pairs']:,} pairs), "
         rf"using {latex.escape(wiki['name'])}, with 95\% bootstrap intervals. {MEDIAN_RULE}"
-    )
+        f" {latex.escape(record.get('language') or '')}"
+    ).rstrip()
     origin = (
         f"% wikirel {record['version']}, run {record['id']}, seed {record['seed']}\n"
         f"% dump {wiki['checksum']}\n% dataset {dataset['checksum']}\n"

@@ -57,6 +57,10 @@ class Judgements:
     def query(self, item: str) -> str:
         if self.kind == Kind.TITLES:
             return item if item.startswith(("[[", "http://", "https://")) else f"[[{item}]]"
+        return self.plain(item)
+
+    def plain(self, item: str) -> str:
+        """What another system is given: the item as typed, without its suffix."""
         return PART_OF_SPEECH.sub("", item) if self.suffixes else item
 
     def queries(self) -> list[tuple[str, str]]:
@@ -69,6 +73,14 @@ class Judgements:
         positions: dict[str, int] = {}
         ids = [positions.setdefault(item, len(positions)) for item in self.a + self.b]
         return list(positions), np.array(ids, dtype="<i4").reshape(2, -1)
+
+    def list_starts(self) -> NDArray[np.intp] | None:
+        """Where each starts, if these are ranked lists: runs of one first term, scored from n down to 1."""
+        goes_on = self.human[:-1] != 1
+        if self.human[-1] != 1 or (np.diff(self.human)[goes_on] != -1).any():
+            return None
+        starts, first = np.flatnonzero(np.r_[True, ~goes_on]), np.array(self.a, object)
+        return starts if (first[1:] == first[:-1])[goes_on].all() and 2 * len(starts) <= len(self) else None
 
     def duplicates(self) -> NDArray[np.intp]:
         """The positions of pairs that came earlier too, in either order."""

@@ -1,8 +1,9 @@
 """What a run keeps about each measure."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +14,7 @@ from relatedness.core.evaluation.judgements import Judgements
 Statistic = Literal["spearman", "pearson"]
 
 STATISTICS: tuple[Statistic, ...] = ("spearman", "pearson")
+READINGS = {"term": "as terms", "words": "as words", "encoder": "by the encoder alone"}
 FAIR_COVERAGE = 0.95
 VIEWS = {"all": "All pairs", "scored": "Scored pairs", "common": "Common pairs"}
 # Why a pair has no score. Where its two terms differ, the earlier cause counts.
@@ -41,12 +43,19 @@ class Scoring:
     source: str = ""  # where an outside system's scores came from
     read_as: dict[str, int] = field(default_factory=dict)  # how many scored pairs were read each way
 
+    @property
+    def scored(self) -> int:
+        return int((~np.isnan(self.values)).sum())
+
     def extend(self, part: "Scoring") -> None:
         self.senses = np.vstack([self.senses, np.where(part.senses < 0, -1, part.senses + len(self.titles))])
         self.values = np.concatenate([self.values, part.values])
         self.seconds = None if self.seconds is None else self.seconds + (part.seconds or 0)
         self.titles += part.titles
         self.unknown |= part.unknown
+        self.unavailable = self.unavailable or part.unavailable
+        if self.unavailable:
+            self.values = np.full(len(self.values), np.nan)
         self.read_as = {
             way: self.read_as.get(way, 0) + part.read_as.get(way, 0) for way in self.read_as | part.read_as
         }
@@ -76,6 +85,15 @@ class Estimate(TypedDict):
     undefined: str | None
 
 
+class Lists(TypedDict):
+    """Means over ranked lists, with their 95% intervals. `each` has both figures for every list, in order."""
+
+    spearman: float
+    ndcg: float
+    intervals: dict[str, list[float]]
+    each: list[dict[str, float]]
+
+
 class Difference(TypedDict):
     """`a`'s correlation minus `b`'s. `interval` and `p` are corrected for the number of comparisons."""
 
@@ -89,7 +107,7 @@ class Difference(TypedDict):
 
 
 class Result(TypedDict):
-    """`spearman` and `pearson` are over all pairs. An `outside` system's scores were uploaded."""
+    """`spearman` and `pearson` are over all pairs. `source` says where others' scores came from."""
 
     spearman: float | None
     pearson: float | None
@@ -103,6 +121,8 @@ class Result(TypedDict):
     unavailable: str | None
     outside: bool
     source: str | None
+    read_as: dict[str, int] | None
+    lists: NotRequired[Lists]
 
 
 Results = dict[str, Result]
@@ -114,6 +134,14 @@ def best_first(results: Results, view: str = "all", statistic: Statistic = "spea
         return value is None, -(value or 0), name
 
     return {name: results[name] for name in sorted(results, key=place)}
+
+
+def failures(runs: Iterable[Results]) -> list[str]:
+    """Why scorers and plug-ins gave no scores, each sentence once."""
+    results = (result for found in runs for result in found.values())
+    return list(
+        dict.fromkeys(each["unavailable"] for each in results if each["unavailable"] and each["source"])
+    )
 
 
 def explanations(results: Results, views: list[str]) -> dict[str, list[str]]:

@@ -79,7 +79,7 @@ def _settle(table: Grid, options: Options) -> tuple[Batch, reader.Layout | None,
             cause = "The first row has over two terms, or a separator inside a term that needs quotes"
             raise Question(cause, "a_column", columns.choices(described))
         a, b = columns.choose_terms(described, options)
-    elif len(described) == 2 and (options.a_column or options.b_column):
+    elif len(described) == 2 and (options.a_column or options.b_column or names_terms(table.headings) == 2):
         a, b = columns.choose_terms(described, options)
     else:
         a, b, *_ = *described, columns.Column(1, "", []), columns.Column(1, "", [])

@@ -1,5 +1,7 @@
 """The measures of relatedness, and their one registry."""
 
+from functools import cache
+
 from relatedness.core.errors import NotFound
 from relatedness.core.measures import (
     ensemble,
@@ -10,6 +12,7 @@ from relatedness.core.measures import (
     matching,
     overlap,
     paths,
+    plugins,
     ridge,
     vectors,
     visiting_probability,
@@ -43,8 +46,13 @@ REGISTRY = (
 )
 
 
+@cache
+def _plugins() -> list[Measure]:
+    return plugins.installed(taken={"ridge", *(measure.name for measure in REGISTRY)})
+
+
 def measures_of(kind: Kind) -> dict[str, Measure]:
-    return {measure.name: measure for measure in REGISTRY if kind in measure.kinds}
+    return {measure.name: measure for measure in (*REGISTRY, *_plugins()) if kind in measure.kinds}
 
 
 def matchable() -> dict[str, Measure]:
@@ -54,6 +62,9 @@ def matchable() -> dict[str, Measure]:
 
 def measure_named(name: str, kind: Kind = "terms") -> Measure:
     """A registered measure, or for texts a variant such as "matching:wlm" or "matching:ridge"."""
+    for measure in REGISTRY:  # without the search for plug-ins
+        if measure.name == name and kind in measure.kinds:
+            return measure
     family, _, variant = name.partition(":")
     if kind == "texts" and family == "matching" and variant:
         return matching.on(_chosen(matchable(), variant, "Terms cannot be matched on"))

@@ -11,6 +11,7 @@ from relatedness.core.linking.lookup import Pairs, look_up
 from relatedness.core.linking.terms import senses_of, terms_of
 from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.measures.measure import Measure, why_unavailable
+from relatedness.core.measures.plugins import Failed
 from relatedness.core.results import (
     Comparison,
     ReadAs,
@@ -26,8 +27,18 @@ SUGGESTIONS = 5
 
 def compare(index: Index, a: str, b: str, measures: Sequence[Measure]) -> Comparison:
     pair = Pairs(look_up(index, [a, b]), np.zeros(1, np.int32), np.ones(1, np.int32))
-    scored = {each.name: each.score(index, pair) for each in measures if not why_unavailable(index, each)}
-    results = {each.name: _result(index, pair, each, scored.get(each.name)) for each in measures}
+    scored, results = {}, {}
+    for each in measures:
+        try:
+            if not (reason := why_unavailable(index, each)):
+                scored[each.name] = each.score(index, pair)
+        except Failed as failure:
+            if len(measures) == 1:
+                raise
+            reason = str(failure)
+        results[each.name] = (
+            Result(None, reason=reason) if reason else _result(index, pair, scored[each.name])
+        )
     name, terms = measures[0].name, pair.queries.first
     first, joined = results[name], terms[0] == terms[1] >= 0
     read_as = scored[name].read_as[:, 0] if name in scored else (terms >= 0) * ReadAs.TERM
@@ -53,9 +64,7 @@ def _side(index: Index, pair: Pairs, query: int, first: Result, read_as: ReadAs)
     )
 
 
-def _result(index: Index, pair: Pairs, measure: Measure, scored: Scored | None) -> Result:
-    if scored is None:
-        return Result(None, reason=why_unavailable(index, measure))
+def _result(index: Index, pair: Pairs, scored: Scored) -> Result:
     a, b = (terms_of(index, used)[0] if used[0] >= 0 else None for used in (scored.a, scored.b))
     if math.isnan(score := float(scored.scores[0])):
         return Result(None, a, b, _why_unscored(index, pair, (a, b), scored))

@@ -40,6 +40,7 @@ class Measure:
     # For two texts and their score, each signal's part of that score.
     text_signals: Callable[[Index, str, str, float], dict[str, float]] | None = None
     signals: Mapping[str, str] = field(default_factory=dict, compare=False)  # what each part of a score means
+    plugin: bool = False  # another package's
 
     @property
     def kinds(self) -> list[Kind]:

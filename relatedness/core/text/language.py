@@ -48,7 +48,7 @@ def stop_words(language: str) -> frozenset[str]:
     """
     import stopwordsiso
 
-    return frozenset(stopwordsiso.stopwords(_iso_code(language)))
+    return frozenset(stopwordsiso.stopwords(iso_code(language)))
 
 
 def content_lemmas(text: str, language: str) -> list[str]:
@@ -61,7 +61,7 @@ def content_lemmas(text: str, language: str) -> list[str]:
     return [lemma(word.text, language) for word in tokens(text) if word.text.lower() not in stop]
 
 
-def _iso_code(language: str) -> str:
+def iso_code(language: str) -> str:
     language = language.lower()
     return _ISO_CODES.get(language) or language.partition("-")[0]
 
@@ -73,7 +73,7 @@ def _lemmatiser(language: str) -> Callable[[str], str]:
     from simplemma.strategies.dictionaries import TrieDictionaryFactory
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    code = _iso_code(language)
+    code = iso_code(language)
     code = _DICTIONARY_CODES.get(code, code)
     if code not in SUPPORTED_LANGUAGES:
         return lambda word: word

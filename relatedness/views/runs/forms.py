@@ -5,13 +5,15 @@ from django.contrib.auth.models import User
 from django.http import QueryDict
 
 from relatedness.core import limits
+from relatedness.core.errors import Refusal
 from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.evaluation.options import Question
+from relatedness.core.evaluation.systems import checked_name
 from relatedness.core.measures import measures_of, variants
 from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
-from relatedness.models.runs import NAME_LENGTH, Part
+from relatedness.models.runs import Part
 
 # The default, and the quick measures that papers usually compare with.
 SUGGESTED = ["hybrid", "ensemble", "fwlvsm", "wlm", "aspl", "matching", "overlap"]
@@ -82,11 +84,17 @@ class BatchForm(forms.Form):
 
 
 class SystemForm(forms.Form):
-    name = forms.CharField(label="The system’s name", max_length=NAME_LENGTH)
+    name = forms.CharField(label="The system’s name", max_length=limits.SYSTEM_NAME)
     file = forms.FileField(
-        label="Its scores",
+        label="Its scores, or its word vectors",
         widget=forms.FileInput({"hx-preserve": True}),
         help_text="Two terms and a score a line, in any order; or only the scores, in the dataset’s order.",
+    )
+    vectors = forms.BooleanField(
+        label="The file holds word vectors",
+        help_text="In word2vec’s, GloVe’s or fastText’s .vec form, compressed or not, of up to "
+        f"{limits.VECTOR_UPLOAD_BYTES // limits.MB // 1024} GB. Only the cosines are kept.",
+        required=False,
     )
     column = forms.CharField(
         label="Score column",
@@ -103,12 +111,7 @@ class SystemForm(forms.Form):
         self.add_error("column", f"{question.cause}: choose the one to use.")
 
     def clean_name(self) -> str:
-        name: str = " ".join(self.cleaned_data["name"].split())
-        if name.casefold() in scoring.offered(False) + scoring.offered(True):
-            raise forms.ValidationError("One of wikirel’s own measures has that name; choose another.")
-        return name
-
-    def clean_file(self) -> bytes:
-        file = self.cleaned_data["file"]
-        limits.check(file.size, limits.DATASET_BYTES, "bytes in a file of scores")
-        return bytes(file.read())
+        try:
+            return checked_name(self.cleaned_data["name"])
+        except Refusal as refusal:
+            raise forms.ValidationError(str(refusal)) from refusal

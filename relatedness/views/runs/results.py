@@ -15,6 +15,7 @@ from relatedness.charts import runs as charts
 from relatedness.core.evaluation import disagreements, exports
 from relatedness.core.evaluation.results import (
     CAUSES,
+    READINGS,
     STATISTICS,
     VIEWS,
     Results,
@@ -30,6 +31,7 @@ from relatedness.throttle import charge
 from relatedness.views.runs.asked import pick, run_with_pairs, visible_run
 
 PAIRS_A_PAGE = 25
+LISTS_SHOWN = 100
 UNKNOWN_TERMS_SHOWN = 300
 LONGEST_ADDRESS = 2000
 HEADINGS = {"line": "No.", "a": "First", "b": "Second", "human": "People", "score": "Score", "gap": "Gap"}
@@ -92,6 +94,8 @@ def _overview(run: Run, results: Results, view: str, statistic: Statistic) -> Co
     raters, analysis = run.dataset.agreement, run.analysis
     ceiling = raters["with_others"] if raters and statistic == "spearman" else None
     return {
+        "lists": _lists(run),
+        "readings": READINGS.items(),
         "views": VIEWS,
         "statistics": STATISTICS,
         "columns": exports.views_beside(view),
@@ -103,6 +107,20 @@ def _overview(run: Run, results: Results, view: str, statistic: Statistic) -> Co
         "agreement": analysis["agreement"]["spearman"] and charts.agreement(analysis["agreement"], results),
         "latex": exports.results_table(run.as_json(pairs=False), view),
     }
+
+
+def _lists(run: Run) -> Context | None:
+    """For ranked lists. Whoever may not see the pairs gets numbers in place of the lists' terms."""
+    means = [(name, result["lists"]) for name, result in run.results.items() if "lists" in result]
+    if not means:
+        return None
+    means.sort(key=lambda row: -row[1]["spearman"])
+    each = list(zip(*(found["each"][:LISTS_SHOWN] for _, found in means), strict=True))
+    seeds = run.dataset.judgements().a if run.shows_pairs else None
+    rows = [
+        (seeds[cells[0]["start"]] if seeds else str(number), cells) for number, cells in enumerate(each, 1)
+    ]
+    return {"means": means, "rows": rows, "count": len(means[0][1]["each"])}
 
 
 def _tests(request: HttpRequest, run: Run, results: Results, view: str, statistic: Statistic) -> Context:

@@ -10,10 +10,11 @@ from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.external_scores import read_scores
 from relatedness.core.evaluation.options import Question
+from relatedness.core.evaluation.systems import read_upload
 from relatedness.jobs import benchmark
 from relatedness.refusals import status_of
+from relatedness.throttle import BYTES_A_PAIR, charge
 from relatedness.views.once import once
 from relatedness.views.runs.asked import finished, run_with_pairs
 from relatedness.views.runs.forms import BatchForm, SystemForm
@@ -63,11 +64,13 @@ def _add_system(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
-            scores = read_scores(given["file"], run.dataset.judgements(), given["column"])
+            charge(request, pairs=run.dataset.lines + given["file"].size // BYTES_A_PAIR)
+            scores = read_upload(given["file"], run.dataset.judgements(), given["vectors"], given["column"])
             job = benchmark.with_system(run, cast(User, request.user), given["name"], scores)
             return redirect(benchmark.results_url(job))
         except Question as question:
             form.ask(question)
+            status = 200
         except Refusal as refusal:
             form.add_error("file", str(refusal))
             status = status_of(refusal)

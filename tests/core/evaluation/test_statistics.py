@@ -154,3 +154,78 @@ def test_extreme_scales_change_nothing(scale):
 def test_a_curve_is_thinned_and_keeps_its_ends():
     thinned = curve(np.r_[NAN, np.arange(10_001.0)[::-1]])
     assert (len(thinned), thinned[0], thinned[100], thinned[-1]) == (201, 0, 5000, 10_000)
+
+
+def coverage(trials, sample, truth):
+    """The share of intervals that hold the truth, and of sets in which two equal measures seem to differ."""
+    covered, alarms = ({statistic: [] for statistic in truth} for _ in range(2))
+    for trial in range(trials):
+        human, columns, pairs = sample(trial)
+        found = analyse(human, dict(zip("ab", columns, strict=True)), trial, pairs)
+        for statistic, value in truth.items():
+            intervals = [views["all"]["intervals"][statistic] for views in found["estimates"].values()]
+            covered[statistic] += [low <= value <= high for low, high in intervals]
+            alarms[statistic].append(any(test["significant"] for test in found["tests"]["all"][statistic]))
+    shares = [
+        [round(float(np.mean(each[statistic])), 3) for statistic in truth] for each in (covered, alarms)
+    ]
+    print("covered", shares[0], "false alarms", shares[1])
+    return shares
+
+
+TRUTH = {"spearman": 6 / np.pi * np.arcsin(0.6 / 2), "pearson": 0.6}
+
+
+@pytest.mark.parametrize("pairs", [6, 12, 25])
+def test_intervals_hold_for_few_pairs(monkeypatch, pairs):
+    monkeypatch.setattr(bootstrap, "MOST_RESAMPLES", 400)
+    covered, alarms = coverage(300, lambda trial: (*judged(trial, pairs, 0.6, 0.6), None), TRUTH)
+    assert min(covered) > 0.94 and max(covered) < (0.99 if pairs > 20 else 1.01) and max(alarms) < 0.07
+
+
+@pytest.mark.parametrize(("items", "share"), [(10, 0.5), (30, 0.1), (30, 0.6)])
+def test_intervals_hold_where_a_few_items_make_up_all_pairs(monkeypatch, items, share):
+    """`share` of the variance belongs to the items, and the rest to the pairs."""
+    monkeypatch.setattr(bootstrap, "MOST_RESAMPLES", 200)
+    a, b = np.triu_indices(items, 1)
+
+    def sample(trial):
+        own, of_items = (np.vstack(judged([trial, size], size, 0.6, 0.6)) for size in (len(a), items))
+        human, *columns = np.sqrt(1 - share) * own + np.sqrt(share / 2) * (of_items[:, a] + of_items[:, b])
+        return human, columns, list(zip(map(str, a), map(str, b), strict=True))
+
+    covered, alarms = coverage(300, sample, TRUTH)
+    assert 0.93 < min(covered) <= max(covered) < 0.99
+    assert max(alarms) < 0.05 + 2.5 * np.sqrt(0.05 * 0.95 / 300)
+
+
+def ranked(lists, length):
+    return np.tile(np.arange(length, 0.0, -1), lists), [
+        (f"seed {i // length}", str(i)) for i in range(lists * length)
+    ]
+
+
+def test_ranked_lists_are_judged_one_by_one():
+    human, pairs = ranked(6, 8)
+    human, pairs = human[3:], pairs[3:]
+    scores = (human + np.random.default_rng(0).normal(0, 3, len(human))).round()
+    scores[-8:], scores[0] = 2, NAN
+    found = analyse(human, {"m": scores, "people": human}, pairs=pairs)
+    lists = found["results"]["m"]["lists"]
+    rows = list(zip(*(np.split(x, range(5, 45, 8)) for x in (human, filled(scores))), strict=True))
+    rhos = [stats.spearmanr(*row).statistic for row in rows[:-1]] + [0]
+
+    def ndcg(gains, values):
+        """Tied items share their gains."""
+        shared = [gains[values == value].mean() for value in sorted(values, reverse=True)]
+        return np.divide(*(np.sum(x / np.log2(np.arange(len(x)) + 2)) for x in (shared, gains)))
+
+    assert [each["spearman"] for each in lists["each"]] == pytest.approx(rhos)
+    assert lists["spearman"] == pytest.approx(np.mean(rhos))
+    assert lists["ndcg"] == pytest.approx(np.mean([ndcg(*row) for row in rows]))
+    assert lists["intervals"]["spearman"] == pytest.approx(
+        list(stats.ttest_1samp(rhos, 0).confidence_interval())
+    )
+    [test] = found["tests"]["lists"]["spearman"]
+    assert test["p"] == pytest.approx(stats.ttest_rel(rhos, np.ones(6)).pvalue)
+    assert "lists" not in analyse(human, {"m": scores})["results"]["m"]

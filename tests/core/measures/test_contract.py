@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+import relatedness
 from relatedness.core.measures import measure_named, measures_of
 
 ARTICLES = ["cat", "Dog", "[[Jaguar]]", "jaguar", "tigers", "automobile", "[[Café]]", "Cheese", "Hermit"]
@@ -74,3 +75,7 @@ def test_a_wiki_without_links_or_categories_still_answers(bare, measure):
 @pytest.fixture(scope="module")
 def bare(build_wiki):
     return build_wiki({"Sun": "It shines.", "Moon": "It wanes."})
+
+
+def test_it_passes_the_check_for_plug_ins(tiny, measure):
+    relatedness.check_measure(measure, tiny)

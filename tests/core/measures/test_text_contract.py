@@ -5,6 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
+import relatedness
 from relatedness.core import limits
 from relatedness.core.errors import NotFound, TooLarge
 from relatedness.core.measures import measure_named, measures_of, variants
@@ -67,3 +68,7 @@ def test_a_text_past_the_limit_is_refused(tiny, measure):
 def test_an_unknown_name_lists_the_choices(name):
     with pytest.raises(NotFound, match="choose from"):
         measure_named(name, "texts")
+
+
+def test_it_passes_the_check_for_plug_ins(tiny, measure):
+    relatedness.check_measure(measure, tiny, texts=True)

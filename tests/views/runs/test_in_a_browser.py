@@ -1,6 +1,7 @@
 from PIL import Image
 from playwright.sync_api import expect
 
+from relatedness import jobs
 from relatedness.models.runs import Run
 from tests.benchmarks import PAIRS, run_here, store
 
@@ -72,3 +73,35 @@ def test_a_chart_downloads_for_paper_from_a_dark_page(page, sign_in, admin_user,
     assert (image.width, round(image.info["dpi"][0])) == (1050, 300)
     assert image.getpixel((0, 0)) == (255,) * 4 and image.convert("L").getextrema() == (0, 255)
     assert "fill: rgb(0, 0, 0)" in saved["SVG"].read_text() and ">aspl<" in saved["SVG"].read_text()
+
+
+def test_own_scores_are_asked_about_and_vectors_are_read(
+    page, sign_in, admin_user, install, tiny, monkeypatch
+):
+    install(tiny)
+    monkeypatch.setattr(jobs, "submit", jobs.run_here)
+    sign_in(admin_user)
+    page.goto(run_here(store(owner=admin_user), owner=admin_user).get_absolute_url())
+
+    def choose(name, text):
+        page.get_by_role("link", name="Add your own scores").click()
+        page.get_by_label("The system’s name").fill(name)
+        page.set_input_files(
+            "[name=file]", {"name": "mine", "mimeType": "text/plain", "buffer": text.encode()}
+        )
+
+    rows = [f"{a},{b},{human / 10},{len(a)}" for a, b, human in PAIRS]
+    choose("lengths", "\n".join(["word1,word2,human,prediction", *rows]))
+    page.get_by_role("button", name="Compare").click()
+    page.get_by_label("4: prediction").check()
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("#results")).to_contain_text("From column 4 (prediction)", timeout=60_000)
+
+    choose("GloVe", "cat 1 0\ndog 3 4\n")
+    page.get_by_label("The file holds word vectors").check()
+    page.get_by_role("button", name="Compare").click()
+    expect(page.locator("#results")).to_contain_text("word vectors", timeout=60_000)
+    assert {name: values[0] for name, values in Run.objects.first().scores().items()}.items() >= {
+        "lengths": 3,
+        "GloVe": 0.6,
+    }.items()
