@@ -5,6 +5,7 @@ from itertools import product
 
 import numpy as np
 
+from relatedness.core.linking.lookup import pin
 from relatedness.core.reasons import in_common
 from relatedness.core.reasons.quotes import Quote, behind_link, with_both
 from relatedness.core.reasons.subjects import Subject
@@ -12,6 +13,7 @@ from relatedness.core.results import Comparison, Reason, Side
 from relatedness.core.storage.index import Index
 
 QUOTES, ARTICLES, WORDS, CATEGORIES = 2, 5, 6, 2
+QUOTES_WEIGHED, ON_BOTH = 16, 5
 SECOND_QUOTE_WITHIN = 1.2  # of the best one's merit
 
 
@@ -60,12 +62,16 @@ def _subject(index: Index, side: Side) -> Subject:
 
 
 def _quotes(a: Subject, b: Subject) -> list[Quote]:
-    """The best, and one from another article if that is nearly as good."""
+    """The best, and one from another article if that is nearly as good. An article on both counts for more."""
+    quotes = with_both(a, b)[:QUOTES_WEIGHED]
+    on_both = in_common.closeness(a, b, [pin(a.index.title(quote.article)) for quote in quotes])
+    merits = np.array([quote.merit for quote in quotes]) + ON_BOTH * on_both
     chosen: list[Quote] = []
-    for quote in with_both(a, b):
-        is_new = all(quote.article != each.article and quote.text != each.text for each in chosen)
-        if is_new and (not chosen or quote.merit > chosen[0].merit - SECOND_QUOTE_WITHIN):
-            chosen.append(quote)
+    for at in np.argsort(-merits, kind="stable"):
+        is_good = merits[at] > merits.max() - SECOND_QUOTE_WITHIN and on_both[at] >= in_common.LEAST_RELATEDNESS
+        is_new = all(quotes[at].article != each.article and quotes[at].text != each.text for each in chosen)
+        if not chosen or (is_good and is_new):
+            chosen.append(quotes[at])
     return chosen[:QUOTES]
 
 

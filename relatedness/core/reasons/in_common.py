@@ -6,19 +6,20 @@ from itertools import islice
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Mask
+from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.graph.overlaps import shared_ids
 from relatedness.core.linking.lookup import Pairs, look_up, pin
-from relatedness.core.measures import ensemble
+from relatedness.core.measures import default_measure, measure_named
+from relatedness.core.measures.measure import why_unavailable
 from relatedness.core.reasons.quotes import sentences_with
 from relatedness.core.reasons.subjects import Subject, lemmas_of, text_of
 from relatedness.core.storage.index import Index
 from relatedness.core.text.dates import is_date
 from relatedness.core.text.tokens import tokens
 
-LINKS_SIFTED, ARTICLES_WEIGHED, LEAST_RELATEDNESS = 200, 24, 0.55
+LINKS_SIFTED, ARTICLES_WEIGHED, LEAST_RELATEDNESS = 200, 24, 0.6
 CONTEXT_CHARACTERS, CONTEXT_ARTICLES, WORDS_WEIGHED = 6_000, 16, 16
 COMMONEST_WORD = 0.04  # a word that a larger share of the articles use says little
 CATEGORY_ENTRIES_COUNTED = 1 << 20
@@ -46,7 +47,7 @@ def shared_articles(a: Subject, b: Subject) -> list[int]:
     likely = shared[
         are_telling(a.index, shared) & ~np.isin(shared, [a.term, b.term, *a.namesakes, *b.namesakes])
     ]
-    close = likely[_close_to_both(a, b, list(map(pin, a.index.titles(likely))))].tolist()
+    close = likely[_close(closeness(a, b, list(map(pin, a.index.titles(likely)))))].tolist()
     # Any article can link to the two. What they link to themselves belongs to their subject.
     chosen = [at for at in close if any(at in a.index.graph.out.at(side.term) for side in (a, b))]
     return chosen if len(chosen) > 1 else close
@@ -64,7 +65,8 @@ def shared_words(a: Subject, b: Subject) -> list[str]:
     shared = [word for word in first.keys() & second.keys() - own if word >= 0 and idf[word] >= least]
     shared.sort(key=lambda word: (-idf[word] * math.sqrt(first[word] * second[word]), word))
     words = [written[word] for word in shared if not is_date(written[word].title())][:WORDS_WEIGHED]
-    return [words[at] for at in _close_to_both(a, b, words)]
+    # The wiki knows these words, so they are not worth loading the encoder for.
+    return [words[at] for at in _close(closeness(a, b, words, "ensemble"))]
 
 
 def shared_categories(a: Subject, b: Subject) -> list[str]:
@@ -101,12 +103,17 @@ def _context(side: Subject) -> tuple[Counter[int], dict[int, str]]:
     return Counter(lemmas), dict(plainest_last)
 
 
-def _close_to_both(a: Subject, b: Subject, texts: list[str]) -> list[int]:
-    """The places of those texts that are related to each side, the closest first."""
-    if not texts or a.index.why_missing("calibration"):
-        return []
-    sides = [pin(side.title) if side.title else side.name for side in (a, b)]
+def closeness(a: Subject, b: Subject, texts: list[str], name: str | None = None) -> Scores:
+    """For each text, the lower of its scores with the two sides, by the default measure or a named one."""
+    index, measure = a.index, measure_named(name or default_measure(a.index.manifest))
+    if not texts or why_unavailable(index, measure):
+        return np.zeros(len(texts))
+    sides = [pin(side.title or "") if side.has_article or not side.typed else side.typed for side in (a, b)]
     others = np.tile(np.arange(2, len(texts) + 2, dtype=np.int32), 2)
-    pairs = Pairs(look_up(a.index, [*sides, *texts]), np.arange(2, dtype=np.int32).repeat(len(texts)), others)
-    scores = ensemble.score(a.index, pairs).scores.reshape(2, -1).min(axis=0)
+    pairs = Pairs(look_up(index, [*sides, *texts]), np.arange(2, dtype=np.int32).repeat(len(texts)), others)
+    return np.nan_to_num(measure.score(index, pairs).scores.reshape(2, -1).min(axis=0))
+
+
+def _close(scores: Scores) -> list[int]:
+    """The places of those texts that are related to each side, the closest first."""
     return [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] >= LEAST_RELATEDNESS]

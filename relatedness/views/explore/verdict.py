@@ -9,12 +9,12 @@ from relatedness.core.wiki import Measure
 # Teal and amber stand for the two terms, and red for a missing article.
 SIGNAL_COLOURS = [colour for colour in SERIES if colour not in (TEAL, AMBER, RED)]
 
-# The lowest score of each band. The default measures are calibrated, so the bands hold on every wiki.
+# The lowest score of each band. They answer to the five fifths of MEN's scale of human ratings.
 BANDS = {
     0.9: "very closely related",
     0.75: "closely related",
-    0.5: "related",
-    0.25: "loosely related",
+    0.55: "related",
+    0.35: "loosely related",
     0.0: "hardly related",
 }
 
