@@ -5,7 +5,6 @@ from itertools import product
 
 import numpy as np
 
-from relatedness.core.linking.lookup import pin
 from relatedness.core.reasons import in_common
 from relatedness.core.reasons.quotes import Quote, behind_link, with_both
 from relatedness.core.reasons.subjects import Subject
@@ -62,13 +61,15 @@ def _subject(index: Index, side: Side) -> Subject:
 
 
 def _quotes(a: Subject, b: Subject) -> list[Quote]:
-    """The best, and one from another article if that is nearly as good. An article on both counts for more."""
+    """The best, and one from another article if that is nearly as good. One on both counts for more."""
     quotes = with_both(a, b)[:QUOTES_WEIGHED]
-    on_both = in_common.closeness(a, b, [pin(a.index.title(quote.article)) for quote in quotes])
+    on_both = in_common.closeness(a, b, np.array([quote.article for quote in quotes]))
     merits = np.array([quote.merit for quote in quotes]) + ON_BOTH * on_both
     chosen: list[Quote] = []
     for at in np.argsort(-merits, kind="stable"):
-        is_good = merits[at] > merits.max() - SECOND_QUOTE_WITHIN and on_both[at] >= in_common.LEAST_RELATEDNESS
+        is_good = (
+            merits[at] > merits.max() - SECOND_QUOTE_WITHIN and on_both[at] >= in_common.LEAST_RELATEDNESS
+        )
         is_new = all(quotes[at].article != each.article and quotes[at].text != each.text for each in chosen)
         if not chosen or (is_good and is_new):
             chosen.append(quotes[at])

@@ -10,7 +10,7 @@ from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.graph.overlaps import shared_ids
-from relatedness.core.linking.lookup import Pairs, look_up, pin
+from relatedness.core.linking.lookup import Pairs, look_up
 from relatedness.core.measures import default_measure, measure_named
 from relatedness.core.measures.measure import why_unavailable
 from relatedness.core.reasons.quotes import sentences_with
@@ -47,7 +47,7 @@ def shared_articles(a: Subject, b: Subject) -> list[int]:
     likely = shared[
         are_telling(a.index, shared) & ~np.isin(shared, [a.term, b.term, *a.namesakes, *b.namesakes])
     ]
-    close = likely[_close(closeness(a, b, list(map(pin, a.index.titles(likely)))))].tolist()
+    close = likely[_close(closeness(a, b, likely))].tolist()
     # Any article can link to the two. What they link to themselves belongs to their subject.
     chosen = [at for at in close if any(at in a.index.graph.out.at(side.term) for side in (a, b))]
     return chosen if len(chosen) > 1 else close
@@ -66,7 +66,7 @@ def shared_words(a: Subject, b: Subject) -> list[str]:
     shared.sort(key=lambda word: (-idf[word] * math.sqrt(first[word] * second[word]), word))
     words = [written[word] for word in shared if not is_date(written[word].title())][:WORDS_WEIGHED]
     # The wiki knows these words, so they are not worth loading the encoder for.
-    return [words[at] for at in _close(closeness(a, b, words, "ensemble"))]
+    return [words[at] for at in _close(_lower_scores(a, b, "ensemble", words, np.empty(0)))]
 
 
 def shared_categories(a: Subject, b: Subject) -> list[str]:
@@ -103,14 +103,22 @@ def _context(side: Subject) -> tuple[Counter[int], dict[int, str]]:
     return Counter(lemmas), dict(plainest_last)
 
 
-def closeness(a: Subject, b: Subject, texts: list[str], name: str | None = None) -> Scores:
-    """For each text, the lower of its scores with the two sides, by the default measure or a named one."""
-    index, measure = a.index, measure_named(name or default_measure(a.index.manifest))
-    if not texts or why_unavailable(index, measure):
-        return np.zeros(len(texts))
-    sides = [pin(side.title or "") if side.has_article or not side.typed else side.typed for side in (a, b)]
-    others = np.tile(np.arange(2, len(texts) + 2, dtype=np.int32), 2)
-    pairs = Pairs(look_up(index, [*sides, *texts]), np.arange(2, dtype=np.int32).repeat(len(texts)), others)
+def closeness(a: Subject, b: Subject, articles: Array) -> Scores:
+    """For each article, the lower of its scores with the two sides."""
+    return _lower_scores(a, b, default_measure(a.index.manifest), [], articles)
+
+
+def _lower_scores(a: Subject, b: Subject, name: str, words: list[str], articles: Array) -> Scores:
+    index, measure, size = a.index, measure_named(name), len(words) + len(articles)
+    if not size or why_unavailable(index, measure):
+        return np.zeros(size)
+    # The queries are the two sides' words, the words, the articles, and the two sides' terms.
+    terms = np.array([*articles, max(a.term, 0), max(b.term, 0)], np.int32)
+    queries = look_up(index, [a.name, b.name, *words], lemmas=False).with_terms(terms, index.titles(terms))
+    sides = [at + (size + 2) * (side.term >= 0) for at, side in enumerate((a, b))]
+    pairs = Pairs(
+        queries, np.array(sides, np.int32).repeat(size), np.tile(np.arange(size, dtype=np.int32) + 2, 2)
+    )
     return np.nan_to_num(measure.score(index, pairs).scores.reshape(2, -1).min(axis=0))
 
 
