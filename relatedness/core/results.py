@@ -162,16 +162,6 @@ class Paths:
     backward: Route | None
 
 
-@dataclass(frozen=True)
-class TextPairing:
-    """The main terms of two texts, and which of them pair up."""
-
-    a: list[Term]
-    b: list[Term]
-    scores: Scores  # a row for each of `a`, and a column for each of `b`
-    pairs: list[tuple[int, int]]  # their rows and columns, the closest first
-
-
 class Candidate(NamedTuple):
     title: str
     confidence: float
@@ -209,3 +199,14 @@ class Topic:
 
     def as_json(self) -> dict[str, Any]:
         return {name: value for name, value in asdict(self).items() if name != "id"}
+
+
+@dataclass(frozen=True)
+class TextPairing:
+    """The main terms of two texts, and which of them pair up."""
+
+    links: list[list[Link]]  # of each text
+    a: list[str]  # its articles as [[Title]], and its other words
+    b: list[str]
+    scores: Scores  # a row for each of `a`, and a column for each of `b`
+    pairs: list[tuple[int, int]]  # their rows and columns, the closest first

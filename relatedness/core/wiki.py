@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import chain, compress, product
 from numbers import Integral
 from os import PathLike
 from pathlib import Path
@@ -27,7 +27,7 @@ from relatedness.core.measures.measure import Kind, Measure, distinct, why_unava
 from relatedness.core.measures.related import EXPANSIONS, most_related
 from relatedness.core.reasons.explain import explain
 from relatedness.core.reasons.in_common import shared_links
-from relatedness.core.reasons.partners import MOST_TERMS, partners
+from relatedness.core.reasons.partners import main_terms, partners
 from relatedness.core.reasons.routes import paths_between
 from relatedness.core.results import (
     Article,
@@ -207,13 +207,19 @@ class Wiki:
         return explain(self.index, a, b, score)
 
     def pair_texts(self, a: str, b: str, measure: str | None = None) -> TextPairing:
-        """The main terms of two texts, paired up by a measure of terms."""
+        """The links of two texts, and their main terms paired up.
+
+        Args:
+            a: One text.
+            b: The other.
+            measure: The measure of terms that pairs them. By default, this wiki's own.
+        """
+        links = self.link([a, b])
         first, second = (
-            terms_of(self.index, [each.id for each in self.topics(text)[:MOST_TERMS]]) for text in (a, b)
+            main_terms(*each, self.manifest.language) for each in zip((a, b), links, strict=True)
         )
-        cells = [(pin(row.title), pin(column.title)) for row in first for column in second]
-        scores = self.score(cells, measure).reshape(len(first), len(second))
-        return TextPairing(first, second, scores, partners(scores))
+        scores = self.score(product(first, second), measure).reshape(len(first), len(second))
+        return TextPairing(links, first, second, scores, partners(scores))
 
     @overload
     def link(self, text: str, names_only: bool = False, candidates: bool = False) -> list[Link]: ...  # type: ignore[overload-overlap]

@@ -1,11 +1,32 @@
 """Why two texts are related: each term of one, with its partner in the other."""
 
+from collections import Counter
+
 import numpy as np
 
 from relatedness.core.arrays.kernels import Scores
+from relatedness.core.linking.lookup import pin
+from relatedness.core.linking.topics import topics_of
 from relatedness.core.measures.matching import stable_matching
+from relatedness.core.results import Link
+from relatedness.core.text.dates import is_date
+from relatedness.core.text.language import stop_words
+from relatedness.core.text.tokens import tokens
 
 MOST_TERMS = 60  # of each text, since the work grows with their square
+LONGEST_WORD = 40
+
+
+def main_terms(text: str, links: list[Link], language: str) -> list[str]:
+    """The articles that a text links to, pinned, and then its commonest other words."""
+    titles = [pin(topic.title) for topic in topics_of(links) if not is_date(topic.title)]
+    linked = np.zeros(len(text), np.bool_)
+    for link in links:
+        linked[link.start : link.end] = True
+    words = Counter(token.text.lower() for token in tokens(text) if not linked[token.start])
+    stop = stop_words(language)
+    telling = [word for word, _ in words.most_common() if 1 < len(word) <= LONGEST_WORD and word not in stop]
+    return [*titles, *filter(str.isalpha, telling)][:MOST_TERMS]
 
 
 def partners(scores: Scores) -> list[tuple[int, int]]:

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from relatedness.charts.heat_maps import Heading, matched
 from relatedness.core.errors import Refusal
 from relatedness.core.results import Result
-from relatedness.core.wiki import Wiki, pin
+from relatedness.core.wiki import Wiki, pinned_title
 from relatedness.views.explore import examples
 from relatedness.views.explore.forms import TextsForm
 from relatedness.views.explore.marking import pieces
@@ -44,14 +44,16 @@ def _verdict(wiki: Wiki, asked: Context) -> Context:
 def _terms(wiki: Wiki, asked: Context) -> Context:
     found = wiki.pair_texts(asked["a"], asked["b"], asked["measure"])
     pairs = found.pairs[:LISTED_PAIRS]
-    rows, columns = ([Heading(term.title, pin(term.title)) for term in side] for side in (found.a, found.b))
+    rows, columns = (
+        [Heading(pinned_title(term) or term, term) for term in side] for side in (found.a, found.b)
+    )
     return {
         "measure": wiki.measures[asked["measure"]],
         "marked": [
-            pieces(text, [(topic, topic.spans) for topic in wiki.topics(text)])
-            for text in (asked["a"], asked["b"])
+            pieces(asked[side], [(link, [(link.start, link.end)]) for link in links])
+            for side, links in zip("ab", found.links, strict=True)
         ],
-        "pairs": [(found.a[row], found.b[column], found.scores[row, column]) for row, column in pairs],
+        "pairs": [(rows[row], columns[column], found.scores[row, column]) for row, column in pairs],
         "pair_count": len(found.pairs),
         "figure": matched(rows, columns, found.scores, pairs, LISTED_PAIRS) if pairs else None,
     }

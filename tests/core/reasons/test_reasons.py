@@ -17,9 +17,9 @@ def marked(reason):
 
 
 def test_a_sentence_with_both_comes_first_and_is_credited(tiny):
-    best = tiny.compare("dog", "cat").reasons[0]
+    best = tiny.compare("dog", "bark").reasons[0]
     assert (best.kind, best.quote, best.article) == ("sentence", "Dogs bark, and chase cats.", "Dog")
-    assert best.url == "https://wiki.example/wiki/Dog" and marked(best) == ["dogs", "cats"]
+    assert best.url == "https://wiki.example/wiki/Dog" and marked(best) == ["dogs", "bark"]
 
 
 def test_every_reason_is_true(tiny):

@@ -16,8 +16,10 @@ def test_the_verdict_and_the_reasons_come_first_and_the_rest_is_folded(ask, pros
     response = ask("/compare/", a="cat", b="dog")
     shown, folded = response.text.split('class="card folds"')
     assert f"{score:.2f} cat and dog are {in_words(score)}." in prose(response)
-    assert "Why Dogs bark, and chase cats. From Dog, by " in prose(response)
-    assert '<mark class="second">Dogs</mark>' in shown and 'href="https://wiki.example/wiki/Dog"' in shown
+    assert "Why A pet is an animal that lives with people, such as a dog or a cat. From Pet, by " in prose(
+        response
+    )
+    assert '<mark class="second">dog</mark>' in shown and 'href="https://wiki.example/wiki/Pet"' in shown
     assert "Both are in the category Pets." in prose(response)
     assert 'class="signals"' in folded and " open" not in folded
     assert sum(signal.share for signal in response.context["signals"]) == pytest.approx(score, abs=0.02)

@@ -22,21 +22,20 @@ def test_the_headline_is_the_score_in_words_with_its_signals(ask, prose, wiki):
 @pytest.mark.parametrize("measure", ["", "wlm"])
 def test_terms_pair_up_by_the_default_measure_or_another(ask, wiki, traces, measure):
     response = ask("/texts/terms/", a=A, b=B, measure=measure)
-    pairs = [(a.title, b.title, score) for a, b, score in response.context["pairs"]]
-    assert pairs == [
-        ("Milk", "Milk", 1),
-        ("Cat", "Dog", wiki.score([("[[Cat]]", "[[Dog]]")], measure or None)[0]),
-    ]
+    pairs = {(a.name, b.name): (a.term, b.term, score) for a, b, score in response.context["pairs"]}
+    assert list(pairs)[:2] == [("Milk", "Milk"), ("Cat", "Dog")]
+    for a, b, score in pairs.values():
+        assert score == pytest.approx(wiki.score([(a, b)], measure or None)[0])
     cells, dots = traces(response)
-    assert set(cells["x"]) == {"Dog", "Cheese", "Milk"}
-    assert list(zip(dots["y"], dots["x"], strict=True)) == [("Milk", "Milk"), ("Cat", "Dog")]
+    assert set(cells["x"]) == {"Dog", "eats", "Cheese", "Milk"}
+    assert list(zip(dots["y"], dots["x"], strict=True)) == list(pairs)
 
 
-def test_terms_are_marked_and_markup_stays_text(ask):
+def test_the_links_are_marked_and_markup_stays_text(ask, wiki):
     response = ask("/texts/terms/", a=A, b=B)
     pieces = response.context["marked"][0]
     assert "".join(text for text, _ in pieces) == A.replace("\r", "")
-    assert [text for text, term in pieces if term] == ["cat", "milk", "Cats", "milk"]
+    assert [link for _, link in pieces if link] == wiki.link(A.replace("\r", "")) != []
     assert "<b>drinks" not in response.text + ask("/texts/", a=A, b=B).text
 
 
