@@ -7,26 +7,25 @@ from django.contrib import admin, messages
 from django.db import transaction
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
 
 from relatedness import jobs
-from relatedness.admin.base import ReadOnlyAdmin
 from relatedness.admin.forms import IngestForm, StartForm
+from relatedness.admin.wiki_files import WikiFilesAdmin
 from relatedness.core.config import home
 from relatedness.core.errors import Refusal
 from relatedness.core.ingest import estimate
-from relatedness.core.storage import library
-from relatedness.jobs import delete, ingest, repair, sources
+from relatedness.jobs import delete, ingest, sources
 from relatedness.models.jobs import Job, State
 from relatedness.models.runs import Run
 from relatedness.models.wikis import Build
 
 
 @admin.register(Build)
-class WikiAdmin(ReadOnlyAdmin):
-    list_display = ("name", "site", "articles", "links", "words", "dump_date", "arrays_intact")
+class WikiAdmin(WikiFilesAdmin):
+    list_display = ("name", "site", "articles", "links", "words", "dump_date", "files")
     fields = (*list_display, "checksum", "key", "created")
     actions = (
         "delete_selected",
@@ -106,14 +105,6 @@ class WikiAdmin(ReadOnlyAdmin):
                 self.message_user(request, f"{build} was deleted.", messages.SUCCESS)
         return redirect("admin:relatedness_build_changelist")
 
-    @admin.action(description="Rebuild the arrays from PostgreSQL")
-    def rebuild(self, request: HttpRequest, chosen: QuerySet[Build]) -> None:
-        for build in chosen:
-            try:
-                jobs.submit(repair.draft(build.name, request.user.pk))
-            except Refusal as refusal:
-                self.message_user(request, str(refusal), messages.ERROR)
-
     def site(self, build: Build) -> str:
         return f"{build.manifest['sitename']} ({build.manifest['language']})"
 
@@ -133,14 +124,6 @@ class WikiAdmin(ReadOnlyAdmin):
     @admin.display(boolean=True)
     def words(self, build: Build) -> bool:
         return not build.manifest["links_only"]
-
-    @admin.display(boolean=True)
-    def arrays_intact(self, build: Build) -> bool:
-        return not library.problem(build.name)
-
-    def _page(self, request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-        context |= self.admin_site.each_context(request) | {"title": title, "opts": self.opts}
-        return render(request, f"admin/relatedness/build/{template}.html", context)
 
 
 def _needs(work: ingest.Ingestion) -> dict[str, Any]:

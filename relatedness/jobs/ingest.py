@@ -193,8 +193,7 @@ class Ingestion:
                 raise
             if not self.replace and (loaded := self.loaded()):
                 replacement.check_build(loaded, manifest)
-            record = Index(self.folder, manifest).record
-            with writing.writing_meanwhile(record, manifest, stages) as watchful:
+            with writing.writing_meanwhile(Index(self.folder, manifest), stages) as watchful:
                 manifest = pipeline.complete(
                     self.folder, manifest, self.choices, scratch, watchful, stages.begin
                 )

@@ -9,7 +9,6 @@ from typing import Any
 
 from relatedness import jobs
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.graph.record import Record
 from relatedness.core.storage import checksums, library, rebuilding
 from relatedness.core.storage.files import write_atomically
 from relatedness.core.storage.manifest import Manifest
@@ -76,7 +75,7 @@ class Repair(Rebuild):
     def finish(self, job: Job, report: Report) -> dict[str, Any]:
         name = job.params["name"]
         before = _manifest(name)
-        after = rebuilding.repair(before, build_key(job), partial(_record, before, report), report)
+        after = rebuilding.repair(before, build_key(job), partial(_from_database, before, report), report)
         conclude(after)
         if left := library.damage(after):
             advice = " ".join(after.notices) or "Only its dump can give those; ingest it again."
@@ -114,7 +113,7 @@ def _manifest(name: str) -> Manifest:
     return library.read(wiki)
 
 
-def _record(manifest: Manifest, report: Report) -> Record:
+def _from_database(manifest: Manifest, report: Report, component: str) -> tuple[Any, ...]:
     if not (build := Build.objects.of_same_ingest(manifest).first()):
         raise NotFound(f"PostgreSQL has no record of the wiki {manifest.name}; ingest its dump again.")
-    return reading.read(build, report)
+    return reading.read_pages(build, report) if component == "pages" else reading.read(build, report)

@@ -82,6 +82,9 @@ class Term(Numbered):
     name_kinds = ArrayField(models.SmallIntegerField())
     name_uses = ArrayField(models.IntegerField())
     categories = ArrayField(models.IntegerField())
+    page_id = models.BigIntegerField(help_text="MediaWiki's, or 0.")
+    wikidata = models.IntegerField(help_text="The number in its Wikidata id, or 0.")
+    description = models.TextField()
 
     class Meta:
         managed = False  # Partitioned, which Django cannot say.

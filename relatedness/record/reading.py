@@ -5,12 +5,13 @@ from django.db import connection
 from numpy.typing import DTypeLike
 
 from relatedness.core.arrays.kernels import Array, Offsets
-from relatedness.core.arrays.ragged import Ragged, offsets_of
+from relatedness.core.arrays.ragged import Ragged, offsets_of, stable_order
 from relatedness.core.arrays.strings import Strings
+from relatedness.core.graph.pages import PageFacts
 from relatedness.core.graph.record import Categories, Names, Record
 from relatedness.core.storage.progress import Report, silent
 from relatedness.models.wikis import Build, Category, Numbered, Term
-from relatedness.record.binary import ARRAY_HEADER_BYTES, INTEGER, SMALLINT, element
+from relatedness.record.binary import ARRAY_HEADER_BYTES, BIGINT, INTEGER, SMALLINT, element
 from relatedness.record.writing import ROWS_A_SLICE, partition
 
 
@@ -30,6 +31,20 @@ def read(build: Build, report: Report = silent) -> Record:
             of_term=terms.rows("categories"),
             parents=categories.rows("parents"),
         ),
+    )
+
+
+def read_pages(build: Build, report: Report = silent) -> PageFacts:
+    terms, articles = Table(Term, build, report), build.manifest["articles"]
+    items, descriptions = (
+        terms.numbers("ARRAY[wikidata]", INTEGER, np.int32),
+        terms.texts("ARRAY[description]"),
+    )
+    return PageFacts(
+        page_ids=terms.numbers("ARRAY[page_id]", BIGINT, np.int64)[:articles],
+        items=items[:articles],
+        by_item=stable_order(items[:articles]),
+        descriptions=descriptions.between(0, articles if len(descriptions.data) else 0),
     )
 
 

@@ -13,7 +13,9 @@ from django.db import connection, transaction
 from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.ragged import Ragged
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.graph.record import Categories, Record
+from relatedness.core.graph.pages import PageFacts
+from relatedness.core.graph.record import Categories
+from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent
 from relatedness.models.wikis import Build, Category, Numbered, Term
@@ -30,11 +32,12 @@ def partition(model: type[Numbered], build: Build) -> str:
     return f"{model._meta.db_table}_{build.pk:d}"
 
 
-def write(record: Record, manifest: Manifest, report: Report = silent) -> Build:
+def write(index: Index, report: Report = silent) -> Build:
     """The build's rows appear all at once. After a failure, its empty tables are left for `drop`."""
+    record, manifest = index.record, index.manifest
     build = _create(manifest)
     with transaction.atomic(), connection.cursor() as cursor:
-        _load(Term, build, manifest.terms, partial(_term_columns, record, manifest.articles), report)
+        _load(Term, build, manifest.terms, partial(_term_columns, index), report)
         _load(Category, build, record.categories.titles.size, partial(_category_columns, record.categories))
         for model in (Term, Category):
             cursor.execute(
@@ -45,7 +48,7 @@ def write(record: Record, manifest: Manifest, report: Report = silent) -> Build:
 
 
 @contextmanager
-def writing_meanwhile(record: Record, manifest: Manifest, report: Report) -> Iterator[Report]:
+def writing_meanwhile(index: Index, report: Report) -> Iterator[Report]:
     """Write in a thread while the block runs, and then wait for it.
 
     Each stops when the other fails: the block does so through the report that it is given.
@@ -60,7 +63,7 @@ def writing_meanwhile(record: Record, manifest: Manifest, report: Report) -> Ite
 
     def write_and_close() -> None:
         try:
-            write(record, manifest, note)
+            write(index, note)
         finally:
             connection.close()
 
@@ -74,7 +77,7 @@ def writing_meanwhile(record: Record, manifest: Manifest, report: Report) -> Ite
         try:
             yield watchful
             while not writing.done():
-                report(STAGE, written, manifest.terms, "terms")
+                report(STAGE, written, index.manifest.terms, "terms")
                 wait([writing], timeout=0.2)
             writing.result()
         finally:
@@ -143,8 +146,8 @@ def _key_columns(build: Build, start: int, end: int) -> list[Strings]:
     ]
 
 
-def _term_columns(record: Record, articles: int, start: int, end: int) -> Columns:
-    names = record.names
+def _term_columns(index: Index, start: int, end: int) -> Columns:
+    record, names, articles = index.record, index.names, index.manifest.articles
     bounds = names.offsets[start : end + 1]
     first, last, name_counts = bounds[0], bounds[-1], np.diff(bounds)
     return {
@@ -158,6 +161,22 @@ def _term_columns(record: Record, articles: int, start: int, end: int) -> Column
         "name_kinds": binary.arrays(names.kinds[first:last], name_counts, SMALLINT),
         "name_uses": binary.arrays(names.uses[first:last], name_counts, INTEGER),
         "categories": _row_column(record.categories.of_term, start, end),
+    } | _page_columns(index.pages, start, end)
+
+
+def _page_columns(pages: PageFacts | None, start: int, end: int) -> Columns:
+    """Where nothing is known, as of a wanted term, a number is 0 and the description empty."""
+
+    def padded(values: Array) -> Array:
+        return np.pad(values[start:end], (0, end - start - len(values[start:end])))
+
+    nothing = np.empty(0, np.int64)
+    page_ids, items, _, descriptions = pages or (nothing, nothing, nothing, Strings.of([]))
+    bounds = descriptions.offsets[np.arange(start, end + 1).clip(max=descriptions.size)]
+    return {
+        "page_id": binary.numbers(padded(page_ids), BIGINT),
+        "wikidata": binary.numbers(padded(items), INTEGER),
+        "description": Strings.cut(descriptions.data, bounds[:-1], bounds[1:]),
     }
 
 

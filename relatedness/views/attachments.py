@@ -1,12 +1,13 @@
-"""Text as a file to download."""
+"""Files to download."""
 
 from collections.abc import Iterable
 from pathlib import PurePath
 from tempfile import SpooledTemporaryFile
 
-from django.http import FileResponse
+from django.http import FileResponse, StreamingHttpResponse
 
 from relatedness.core import limits
+from relatedness.core.storage import library, transfer
 
 TYPES = {".csv": "text/csv", ".json": "application/json", ".md": "text/markdown", ".tex": "application/x-tex"}
 
@@ -19,3 +20,10 @@ def attachment(name: str, chunks: Iterable[str]) -> FileResponse:
     file.seek(0)
     content_type = f"{TYPES[PurePath(name).suffix]}; charset=utf-8"
     return FileResponse(file, as_attachment=True, filename=name, content_type=content_type)
+
+
+def exported_wiki(name: str) -> StreamingHttpResponse:
+    """It is packed as it is sent, so it needs no room on the server's disk."""
+    index = library.open_index(name)
+    headers = {"Content-Disposition": f'attachment; filename="{index.manifest.name}{transfer.SUFFIX}"'}
+    return StreamingHttpResponse(transfer.packed(index), content_type="application/zip", headers=headers)

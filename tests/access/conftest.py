@@ -52,7 +52,7 @@ class Visitors:
                 self.client.defaults["HTTP_AUTHORIZATION"] = f"Bearer {self.tokens[role]}"
         with transaction.atomic():
             response = self._send(method, url, self._filled(fields))
-            response.body = response.getvalue().decode()
+            response.body = response.getvalue().decode(errors="replace")
             transaction.set_rollback(True)
         return response
 

@@ -4,14 +4,14 @@ import pytest
 from relatedness.core.graph.record import REDIRECT
 from relatedness.models.wikis import Category, Link, Term
 from relatedness.record import reading, writing
-from tests.wikis import edges
+from tests.wikis import RULES, edges
 
 
 @pytest.fixture
 def stored(db, monkeypatch):
     for module in (writing, reading):
         monkeypatch.setattr(module, "ROWS_A_SLICE", 7)
-    return lambda wiki: writing.write(wiki.index.record, wiki.manifest)
+    return lambda wiki: writing.write(wiki.index)
 
 
 def leaves(part):
@@ -21,6 +21,16 @@ def leaves(part):
 def test_the_arrays_come_back_as_they_went_in(stored, rules, tiny, build_wiki):
     for wiki in (rules, tiny, build_wiki({"Alone": "No links, and no categories."})):
         for back, original in zip(leaves(reading.read(stored(wiki))), leaves(wiki.index.record), strict=True):
+            np.testing.assert_array_equal(back, original, strict=True)
+
+
+def test_page_ids_and_descriptions_come_back_too(stored, rules, ingested):
+    informed = ingested(*RULES.with_name("modern-rules").glob("enwiki*"))
+    assert informed.index.pages.items.any() and informed.index.pages.descriptions.size
+    for wiki in (rules, informed):
+        for back, original in zip(
+            leaves(reading.read_pages(stored(wiki))), leaves(wiki.index.pages), strict=True
+        ):
             np.testing.assert_array_equal(back, original, strict=True)
 
 

@@ -24,7 +24,7 @@ RECORD = Component("record", 1, lambda work: None, NoParameters(), needs=())
 PAGES = Component(
     "pages",
     1,
-    lambda work: None,  # It is resolved with the record.
+    lambda work: None,  # It is resolved, and kept in PostgreSQL, with the record.
     NoParameters(),
     needs=(),
     needs_dump=True,

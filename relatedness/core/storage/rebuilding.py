@@ -4,10 +4,10 @@ import dataclasses
 import shutil
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from relatedness.core.arrays import store
-from relatedness.core.graph.building import RECORD
-from relatedness.core.graph.record import Record
+from relatedness.core.graph.building import PAGES, RECORD
 from relatedness.core.ingest import pipeline
 from relatedness.core.storage import checksums, components, library
 from relatedness.core.storage.components import Choices
@@ -16,7 +16,8 @@ from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent
 
-FROM_DUMP = {component.name for component in pipeline.COMPONENTS if component.needs_dump}
+IN_DATABASE = (RECORD, PAGES)
+FROM_DUMP = {each.name for each in pipeline.COMPONENTS if each.needs_dump and each not in IN_DATABASE}
 
 
 def upgrades(index: Index) -> list[str]:
@@ -43,7 +44,7 @@ def can_mend(manifest: Manifest) -> bool:
 
 
 def repair(
-    manifest: Manifest, build: str, read_record: Callable[[], Record], report: Report = silent
+    manifest: Manifest, build: str, from_database: Callable[[str], tuple[Any, ...]], report: Report = silent
 ) -> Manifest:
     """Build the damaged components again. One that needs the dump keeps its files, and stays refused."""
     damage = library.verify(manifest, report)
@@ -51,11 +52,11 @@ def repair(
     for name in damage.keys() & FROM_DUMP:
         if _is_gone(name, manifest):
             draft = _without(name, draft)
-    if RECORD.name in damage:
-        shutil.rmtree(folder / RECORD.name, ignore_errors=True)
-        (folder / RECORD.name).mkdir()
-        store.save(folder / RECORD.name, "record", read_record())
-        draft = components.recorded(RECORD, folder, draft)
+    for component in (component for component in IN_DATABASE if component.name in damage):
+        shutil.rmtree(own := folder / component.name, ignore_errors=True)
+        own.mkdir()
+        store.save(own, component.name, from_database(component.name))
+        draft = components.recorded(component, folder, draft)
     return _publish(
         manifest, pipeline.complete(folder, draft, pipeline.nothing_more(manifest), report=report)
     )
