@@ -58,7 +58,8 @@ def test_an_export_comes_back_through_the_form(build, admin_client):
     assert "not a whole file" in upload(content[:-50], name="copy").text
     assert not list(sources.work_folder(NAME).parent.iterdir())
     assert upload(content, name="copy").url == last_job().get_absolute_url()
-    assert library.manifest_of("copy").files == library.manifest_of(NAME).files and not leftovers("copy")
+    assert library.manifest_of("copy").files == library.manifest_of(NAME).files
+    assert not list(sources.work_folder(NAME).parent.iterdir())
 
 
 def test_the_same_through_rest(build, client, admin_user, settings):

@@ -54,7 +54,8 @@ def release(tmp_path_factory):
     packed = subprocess.run(["git", "archive", RELEASE], cwd=CHECKOUT, capture_output=True)
     if packed.returncode:
         pytest.skip("this checkout lacks the project's history")
-    tarfile.open(fileobj=BytesIO(packed.stdout)).extractall(folder, filter="data")
+    with tarfile.open(fileobj=BytesIO(packed.stdout)) as archive:
+        archive.extractall(folder, filter="data")
     (folder / "pooch.py").touch()  # It downloaded datasets with this library, which is no longer installed.
 
     def run(*arguments, **environment):
