@@ -7,6 +7,7 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
+from relatedness.core.measures.measure import Kind
 from relatedness.core.results import Paths
 from relatedness.core.wiki import Wiki, pin
 
@@ -33,8 +34,61 @@ class RelatedTerm:
 @dataclass
 class Matrix:
     measure: str
-    terms: list[str]
+    kind: Kind
+    terms: list[str]  # the rows
+    columns: list[str]
     scores: list[list[float | None]]
+
+
+@dataclass
+class RankedItem:
+    text: str
+    score: float | None
+    position: int
+
+
+@dataclass
+class Ranking:
+    measure: str
+    kind: Kind
+    ranked: list[RankedItem]
+
+
+@dataclass
+class Embedded:
+    measure: str
+    items: list[str]
+    vectors: list[list[float] | None]
+
+
+@dataclass
+class PairOfItems:
+    a: str
+    b: str
+    score: float
+    i: int
+    j: int
+
+
+@dataclass
+class ClosestPairs:
+    measure: str
+    kind: Kind
+    pairs: list[PairOfItems]
+
+
+@dataclass
+class Group:
+    label: str | None
+    members: list[str]
+    positions: list[int]
+
+
+@dataclass
+class Clusters:
+    measure: str
+    kind: Kind
+    clusters: list[Group]
 
 
 @dataclass
@@ -97,9 +151,41 @@ def related(
     return found
 
 
-def matrix(wiki: Wiki, terms: list[str], measure: str | None) -> Matrix:
-    measure = measure or wiki.default_measure
-    return Matrix(measure, terms, _listed(wiki.matrix(terms, measure)))
+def matrix(
+    wiki: Wiki, terms: list[str], measure: str | None, columns: list[str] | None, kind: Kind | None
+) -> Matrix:
+    kind = kind or wiki.kind_of(terms, columns or [], measure=measure)
+    scores = _listed(wiki.matrix(terms, measure, columns=columns, kind=kind))
+    return Matrix(measure or wiki.default_measure, kind, terms, terms if columns is None else columns, scores)
+
+
+def rank(
+    wiki: Wiki, query: str, items: list[str], top: int | None, measure: str | None, kind: Kind | None
+) -> Ranking:
+    kind = kind or wiki.kind_of([query], items, measure=measure)
+    found = wiki.rank(query, items, top, measure, kind=kind)
+    ranked = [RankedItem(text, None if np.isnan(score) else score, at) for text, score, at in found]
+    return Ranking(measure or wiki.default_measure, kind, ranked)
+
+
+def embed(wiki: Wiki, items: list[str], kind: Kind | None) -> Embedded:
+    rows = wiki.embed(items, kind=kind).astype(float).round(7)
+    return Embedded(wiki.default_measure, items, [None if np.isnan(row[0]) else row.tolist() for row in rows])
+
+
+def closest_pairs(
+    wiki: Wiki, items: list[str], top: int | None, min_score: float, measure: str | None, kind: Kind | None
+) -> ClosestPairs:
+    kind = kind or wiki.kind_of(items, measure=measure)
+    found = wiki.closest_pairs(items, top, measure, min_score=min_score, kind=kind)
+    return ClosestPairs(measure or wiki.default_measure, kind, [PairOfItems(*pair) for pair in found])
+
+
+def cluster(wiki: Wiki, items: list[str], groups: int | None, kind: Kind | None) -> Clusters:
+    kind = kind or wiki.kind_of(items)
+    return Clusters(
+        wiki.default_measure, kind, [Group(*each) for each in wiki.cluster(items, groups, kind=kind)]
+    )
 
 
 def paths(wiki: Wiki, a: str, b: str, limit: int) -> ShortestPaths:

@@ -8,7 +8,7 @@ from ninja import NinjaAPI, Swagger
 from ninja.errors import AuthenticationError, HttpError, ValidationError
 from ninja.parser import Parser
 
-from relatedness.api import datasets, jobs, queries, runs, wikis
+from relatedness.api import datasets, jobs, lists, queries, runs, wikis
 from relatedness.api.common import READING
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
@@ -41,7 +41,7 @@ api = NinjaAPI(
     # Swagger would otherwise fetch a badge from its makers' site.
     docs=Swagger(settings={"validatorUrl": None, "tryItOutEnabled": True}),
 )
-for area in (queries, datasets, runs, jobs, wikis):
+for area in (queries, lists, datasets, runs, jobs, wikis):
     api.add_router("", area.router)
 
 

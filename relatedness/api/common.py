@@ -15,7 +15,7 @@ from relatedness.models.accounts import ApiToken
 
 WikiName = Annotated[str | None, Field(description="A loaded wiki. By default, the largest.")]
 Measures = Annotated[
-    list[str], Field(max_length=limits.RUN_ROWS, description="Names from /wikis. By default, ensemble.")
+    list[str], Field(max_length=limits.RUN_ROWS, description="Names from /wikis. By default, the wiki's own.")
 ]
 
 

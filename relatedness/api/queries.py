@@ -14,7 +14,7 @@ from relatedness.core.results import Comparison, Sense
 from relatedness.core.storage import library
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.wiki import open_wiki
-from relatedness.throttle import CELLS_A_PAIR, charge
+from relatedness.throttle import charge
 
 CHEAP_RELATED_TERMS = 100
 REPEATED: Any = Query([])
@@ -46,12 +46,6 @@ class PairsQuery(Schema):
     )
     wiki: WikiName = Field(None, examples=[None])
     measures: Measures = Field([], examples=[[]])
-
-
-class MatrixQuery(Schema):
-    terms: list[str] = Field(max_length=limits.MATRIX_TERMS, examples=[["Apple", "Banana", "Algebra"]])
-    wiki: WikiName = Field(None, examples=[None])
-    measure: str | None = Field(None, examples=[None])
 
 
 class TextsQuery(Schema):
@@ -101,13 +95,6 @@ def batch(request: HttpRequest, query: PairsQuery) -> list[schemas.ScoredPair]:
     """Scores for many pairs, in their order."""
     charge(request, pairs=len(query.pairs) * max(len(query.measures), 1))
     return schemas.batch(open_wiki(query.wiki), query.pairs, query.measures)
-
-
-@router.post("/matrix", response=responses(schemas.Matrix))
-def matrix(request: HttpRequest, query: MatrixQuery) -> schemas.Matrix:
-    """The score of every term with every other. A directed measure goes from row to column."""
-    charge(request, pairs=len(query.terms) ** 2 // CELLS_A_PAIR)
-    return schemas.matrix(open_wiki(query.wiki), query.terms, query.measure)
 
 
 @router.get("/related", response=responses(list[schemas.RelatedTerm]))

@@ -99,3 +99,41 @@ class EnsembleParameters:
     rare_sense_margin: float = 0.05  # and more for each e-fold that it is rarer
     subject_weight: float = 0.3  # in texts, where the partners of words weigh the rest
     links_only_subject_weight: float = 0.5
+
+
+@dataclass(frozen=True)
+class EncoderParameters:
+    """Of the component "encoder"."""
+
+    model: str = ""  # a name on Hugging Face, or a folder; an English wiki needs none
+
+
+@dataclass(frozen=True)
+class EncodingParameters:
+    """Of the component "encodings"."""
+
+    template: str = "facts about {}"  # a sentence encoder reads a word better within a phrase
+    foreign_template: str = '"{}"'  # for a wiki that is not in English
+    article_tokens: int = 20  # of an article's title and definition
+    damped_axes: int = 10
+    # How many are encoded in advance. This sets the time of a build, and changes no score.
+    words_per_article: float = 1.0
+    max_words: int = 50_000
+    max_articles: int = 100_000
+
+
+@dataclass(frozen=True)
+class HybridParameters:
+    """Of the component "hybrid": how that measure scores."""
+
+    encoder_share: float = 0.55  # of the spread of the evidence for terms
+    links_only_encoder_share: float = 0.75
+    article_weight: float = 0.4  # of the vector of a word's article, beside the word's own
+    linking_articles: int = 8  # that stand in for the article of a wanted term
+    half_trusted_uses: float = 1.5  # with this many articles that use a word, the wiki counts half
+    sense_margin: float = 0.05  # how much closer than the first a later sense must be
+    # The wiki's share of the score of two texts rises with their length, since the model blurs long ones.
+    short_text: int = 150  # characters
+    long_text: int = 400
+    short_text_share: float = 0.2
+    long_text_share: float = 0.65

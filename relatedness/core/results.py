@@ -125,6 +125,26 @@ class Comparison:
         return asdict(self) | {"scores": {name: result.score for name, result in self.results.items()}}
 
 
+class Ranked(NamedTuple):
+    text: str
+    score: float  # NaN where there is none
+    position: int  # among the candidates
+
+
+class ClosePair(NamedTuple):
+    a: str
+    b: str
+    score: float
+    i: int  # the position of a in the list
+    j: int
+
+
+class Cluster(NamedTuple):
+    label: str | None  # None for the items that have no score
+    members: list[str]  # the most typical first
+    positions: list[int]  # of the members in the list
+
+
 class Related(NamedTuple("Related", [("title", str), ("score", float)])):
     """A pair, so that `dict` takes a list of them."""
 

@@ -11,7 +11,7 @@ from typing import Any, get_args, overload
 import numpy as np
 
 from relatedness.core import limits
-from relatedness.core.arrays.kernels import Scores
+from relatedness.core.arrays.kernels import Array, Scores
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.graph import listing
 from relatedness.core.graph.adjacency import Direction
@@ -21,6 +21,10 @@ from relatedness.core.linking.lookup import Pairs, Queries, look_up, pin, pinned
 from relatedness.core.linking.terms import describe, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import topics_of
 from relatedness.core.linking.wikidata import why_not_reached
+from relatedness.core.lists.closest import closest_pairs, pairs_above
+from relatedness.core.lists.clustering import cluster
+from relatedness.core.lists.embedding import embed
+from relatedness.core.lists.items import Items, are_texts, holds_texts
 from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, distinct, why_unavailable
@@ -31,11 +35,14 @@ from relatedness.core.reasons.partners import main_terms, partners
 from relatedness.core.reasons.routes import paths_between
 from relatedness.core.results import (
     Article,
+    ClosePair,
+    Cluster,
     Comparison,
     Description,
     Edge,
     Link,
     Paths,
+    Ranked,
     Related,
     Scored,
     Sense,
@@ -92,17 +99,120 @@ class Wiki:
         texts, a, b = distinct(_listed(pairs))
         return chosen.score(self.index, Pairs(self._look_up(texts), a, b))
 
-    def matrix(self, terms: Sequence[str], measure: str | None = None) -> Scores:
-        """The score of every term with every other; a directed measure goes from row to column."""
-        limits.check(len(terms), limits.MATRIX_TERMS, "terms in a matrix")
-        chosen = self._measure(measure)
-        wanted = np.ones((len(terms), len(terms)), np.bool_)
-        a, b = np.array(np.nonzero(wanted if chosen.directed else np.triu(wanted)), np.int32)
-        scores = chosen.score(self.index, Pairs(self._look_up(terms), a, b)).scores
-        matrix = np.empty(wanted.shape)
-        matrix[b, a] = scores
-        matrix[a, b] = scores
-        return matrix
+    def matrix(
+        self,
+        terms: Iterable[str],
+        measure: str | None = None,
+        *,
+        columns: Iterable[str] | None = None,
+        kind: Kind | None = None,
+    ) -> Scores:
+        """The score of each row with each column, or NaN. A directed measure goes from row to column.
+
+        Args:
+            terms: The rows, which are terms or texts.
+            measure: By default, the wiki's own.
+            columns: By default, the rows again.
+            kind: "terms" or "texts". By default, `kind_of` tells.
+        """
+        rows, others = _strings(terms), None if columns is None else _strings(columns)
+        limits.check(len(rows) * len(rows if others is None else others), limits.MATRIX_CELLS, "cells")
+        items, places = self._items([rows, others or []], measure, kind), np.arange(len(rows))
+        return items.matrix(places, places if others is None else len(rows) + np.arange(len(others)))
+
+    def rank(
+        self,
+        query: str,
+        candidates: Iterable[str],
+        top: int | None = None,
+        measure: str | None = None,
+        *,
+        kind: Kind | None = None,
+    ) -> list[Ranked]:
+        """The candidates by their relatedness to the query, best first. Those with no score come last.
+
+        Args:
+            query: A term or a text.
+            candidates: Terms or texts.
+            top: How many to give. By default, all.
+            measure: By default, the wiki's own.
+            kind: "terms" or "texts". By default, they are texts if the query or the candidates are.
+        """
+        listed = _strings(candidates)
+        (scores,) = self.matrix([query], measure, columns=listed, kind=kind)
+        best = np.argsort(-scores, kind="stable")[: None if top is None else _positive(top)]
+        return [
+            Ranked(listed[at], score, at)
+            for at, score in zip(best.tolist(), scores[best].tolist(), strict=True)
+        ]
+
+    def embed(self, items: Iterable[str], *, kind: Kind | None = None) -> Array:
+        """A float32 unit vector for each item, or NaN. Their dot products follow the default measure.
+
+        Args:
+            items: Terms or texts. Both kinds get vectors in the same space.
+            kind: "terms" or "texts". By default, each item's own length tells.
+        """
+        listed = _strings(items)
+        self._items([listed], None, kind or "texts")
+        return embed(
+            self.index,
+            listed,
+            np.full(len(listed), kind == "texts") if kind else are_texts(self.index, listed),
+        )
+
+    def closest_pairs(
+        self,
+        items: Iterable[str],
+        top: int | None = None,
+        measure: str | None = None,
+        *,
+        min_score: float = 0,
+        kind: Kind | None = None,
+    ) -> list[ClosePair]:
+        """The most related pairs within a list, such as its near-duplicates, best first.
+
+        Args:
+            items: Terms or texts.
+            top: How many to give. By default, all that reach `min_score`, or without one, ten.
+            measure: By default, the wiki's own.
+            min_score: The lowest score to give.
+            kind: "terms" or "texts". By default, `kind_of` tells.
+        """
+        listed = self._items([_strings(items)], measure, kind)
+        if top is None and min_score > 0:
+            return pairs_above(listed, min_score)
+        return closest_pairs(listed, 10 if top is None else _positive(top), min_score)
+
+    def cluster(
+        self, items: Iterable[str], groups: int | None = None, *, kind: Kind | None = None
+    ) -> list[Cluster]:
+        """Labelled groups, the largest first. Items that have no score come last, with no label.
+
+        Args:
+            items: Terms or texts.
+            groups: At most this many. By default, as many as fit best.
+            kind: "terms" or "texts". By default, `kind_of` tells.
+        """
+        if groups is not None:
+            limits.check(_positive(groups), limits.GROUPS, "groups")
+        listed = self._items([_strings(items)], None, kind)
+        return cluster(self.index, listed.texts, listed.kind, groups)
+
+    def kind_of(self, *lists: Sequence[str], measure: str | None = None) -> Kind:
+        """Whether some lists are read as "terms" or as "texts".
+
+        An item is a text if it has five words or ends as a sentence does, unless it names an article.
+
+        Args:
+            lists: They are all texts if a quarter of one of them is.
+            measure: One that compares only terms, or only texts, settles it.
+        """
+        if measure and (measure in measures_of("terms")) != (
+            measure in measures_of("texts") or ":" in measure
+        ):
+            return "terms" if measure in measures_of("terms") else "texts"
+        return "texts" if any(holds_texts(self.index, items) for items in lists) else "terms"
 
     def compare(self, a: str, b: str, measures: Iterable[str] = (), *, reasons: bool = True) -> Comparison:
         """Scores with their reasons. A measure that this wiki lacks says so, and is no error."""
@@ -250,6 +360,16 @@ class Wiki:
         """
         return topics_of(self.link([text])[0])
 
+    def _items(self, lists: list[list[str]], measure: str | None, kind: Kind | None) -> Items:
+        if kind not in (None, "terms", "texts"):
+            raise Refusal(f'The kind of a list is "terms" or "texts", not {kind!r}.')
+        if not isinstance(measure, str | None):
+            raise Refusal("Give the measure's name. The columns of a matrix go in `columns=`.")
+        kind, items = kind or self.kind_of(*lists, measure=measure), list(chain.from_iterable(lists))
+        longest = limits.TEXT_CHARACTERS if kind == "texts" else limits.TERM_CHARACTERS
+        limits.check(max(map(len, items), default=0), longest, f"characters in a {kind[:-1]}")
+        return Items(self.index, items, kind, self._measure(measure, kind))
+
     def _offered(self, kind: Kind) -> dict[str, Measure]:
         return {
             name: each for name, each in measures_of(kind).items() if not why_unavailable(self.index, each)
@@ -312,6 +432,15 @@ def _listed(pairs: Iterable[Sequence[str]]) -> list[Sequence[str]]:
     listed = list(pairs)
     if str in map(type, listed) or set(map(len, listed)) - {2}:
         raise Refusal('Give a list of pairs, such as [("cat", "dog")].')
+    return listed
+
+
+def _strings(items: Iterable[str]) -> list[str]:
+    if isinstance(items, str):
+        raise Refusal("Give a list of terms or texts, each as a string of its own.")
+    listed = list(items)
+    if not all(isinstance(item, str) for item in listed):
+        raise Refusal("Give each term as a string of its own.")
     return listed
 
 

@@ -1,7 +1,6 @@
 """Scores for many terms at once."""
 
 import json
-import sys
 from collections.abc import Iterable
 from io import BufferedIOBase
 from itertools import compress
@@ -11,23 +10,17 @@ import click
 import numpy as np
 
 import relatedness
-from relatedness import schemas
-from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.core.evaluation.judgements import Kind
-from relatedness.core.evaluation.parsing.term_lists import read_terms
 from relatedness.core.evaluation.scoring import offered
 from relatedness.core.evaluation.streams import Batch, pair_batches
 from relatedness.core.wiki import Wiki
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
-    print_json,
-    print_table,
     printable,
     wiki_option,
 )
-from wikirel_site.commands.reading import column_options, options_of, read_text
+from wikirel_site.commands.reading import column_options, options_of
 
 
 @click.command()
@@ -95,42 +88,3 @@ def _stream_table(batches: Iterable[list[dict[str, Any]]], names: list[str]) -> 
             scores = ("" if value is None else f"{value:.6f}" for value in pair["scores"].values())
             rows.append([printable(pair["a"]), printable(pair["b"]), *scores])
         click.echo("\n".join(map("\t".join, rows)))
-
-
-@click.command()
-@click.argument("terms", nargs=-1)
-@click.option("--file", metavar="FILE", help="Read a list of terms from a file; - is standard input.")
-@wiki_option
-@click.option("--measure", "measures", metavar="M", multiple=True, help="The measure to use.")
-@click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-@json_option
-def matrix(
-    terms: tuple[str, ...],
-    file: str | None,
-    wiki: str | None,
-    measures: tuple[str, ...],
-    as_csv: bool,
-    as_json: bool,
-) -> None:
-    """Score every term with every other. A directed measure goes from row to column.
-
-    \b
-    Example:
-      wikirel matrix Apple Banana Algebra Geometry
-    """
-    opened = relatedness.open(wiki)
-    listed = read_terms(terms[0], opened.senses) if len(terms) == 1 and not file else list(terms)
-    listed += read_terms(read_text(file), opened.senses) if file else []
-    measure, *others = opened.or_default(measures)
-    if not listed:
-        raise Refusal("Give some terms, or a file of them with --file.")
-    if others:
-        raise Refusal("A matrix holds one measure: give --measure once.")
-    found = schemas.matrix(opened, listed, measure)
-    if as_json:
-        return print_json(vars(found))
-    rows = [[term, *row] for term, row in zip(listed, found.scores, strict=True)]
-    if as_csv:
-        sys.stdout.writelines(csv_chunks([[measure, *listed], *rows]))
-    else:
-        print_table([measure, *listed], rows)

@@ -40,7 +40,7 @@ def ingest(
       wikirel ingest simplewiki
       wikirel ingest enwiki-*-pages-articles*.xml*.bz2 --name english --links-only
     """
-    from relatedness.core.embeddings.encodings import encoder_choice
+    from relatedness.core.embeddings.pretrained import encoder_choice
     from relatedness.core.ingest.mirror import WIKI_NAME
     from relatedness.core.storage import library
     from wikirel_site.commands.progress import progress_bar

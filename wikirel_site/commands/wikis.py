@@ -159,7 +159,7 @@ def upgrade(names: tuple[str, ...], encoder: str | None, as_json: bool) -> None:
 
     with database(), progress_bar() as report:
         from relatedness import jobs
-        from relatedness.core.embeddings.encodings import encoder_choice
+        from relatedness.core.embeddings.pretrained import encoder_choice
         from relatedness.core.storage import library
         from relatedness.jobs.upgrade import draft
 

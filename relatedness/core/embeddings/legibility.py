@@ -20,25 +20,29 @@ class Legibility:
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
 
-    def reads(self, text: str) -> bool:
+    def tokens(self, text: str) -> list[int]:
+        """No tokens for a text that it cannot read."""
+        tokens = self.encoder.tokens(text)
+        return tokens if self._reads(text, tokens) else []
+
+    def _reads(self, text: str, tokens: list[int]) -> bool:
         """Whether most of its letters are in words that could be real. A number can be read too."""
         if not (words := WORD.findall(text)):
             return any(map(str.isdigit, text))
         letters = sum(map(len, words))
-        if text.isascii() and self._pieces(text) < FLUENT * letters:
+        if text.isascii() and self._pieces(text, tokens) < FLUENT * letters:
             return True
         return 2 * sum(len(word) for word in words if self._could_be_real(word)) > letters
 
-    def _pieces(self, text: str) -> int:
+    def _pieces(self, text: str, tokens: list[int]) -> int:
         """How many tokens it takes, with one more for each character that the tokenizer gives up on."""
-        tokens = self.encoder.tokens(text)
         return len(tokens) + max(len(text) - len(self.encoder.tokenizer.decode(tokens)), 0)
 
     def _could_be_real(self, word: str) -> bool:
         """Gibberish falls into many tokens, and has runs of three letters that no token has."""
         if not word.isascii() and self._scripts[script(word[len(word) // 2])] < SCRIPT_TOKENS:
             return False
-        cuts = self._pieces(word) - 1
+        cuts = self._pieces(word, self.encoder.tokens(word)) - 1
         if len(word) < SHORTEST_GIBBERISH or not cuts or not word.isascii():
             return True
         marked = f" {word.lower()} "

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from relatedness.core.embeddings.encodings import encoder_record
+from relatedness.core.embeddings.pretrained import encoder_record
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.results import READINGS, Scoring

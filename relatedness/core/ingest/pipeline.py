@@ -11,9 +11,10 @@ import numpy as np
 
 from relatedness.core.arrays import store
 from relatedness.core.embeddings.articles import ARTICLES
-from relatedness.core.embeddings.encodings import ENCODER, ENCODINGS
+from relatedness.core.embeddings.encodings import ENCODINGS
 from relatedness.core.embeddings.learning import WORDS
 from relatedness.core.embeddings.names import NAME_WORDS
+from relatedness.core.embeddings.pretrained import ENCODER
 from relatedness.core.errors import Refusal
 from relatedness.core.graph.building import GRAPH, PAGES, RECORD
 from relatedness.core.graph.record import REDIRECT

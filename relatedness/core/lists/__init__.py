@@ -1,0 +1,1 @@
+"""Operations on a whole list of terms or texts: matrices, ranking, vectors, near-duplicates and clusters."""
