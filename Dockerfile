@@ -10,6 +10,8 @@ RUN python -m venv /venv && pip install -r requirements.txt
 COPY --chown=wikirel . source
 RUN pip install --no-deps ./source && rm -r source \
     && python -c "from relatedness.warmup import warm_up; warm_up()"
+# pg_dump and pg_restore, for backups, of the same version as the server in docker-compose.yml.
+RUN python -c "from wikirel_site.services.programs import program; program('pg_dump')"
 
 VOLUME /data
 EXPOSE 8000

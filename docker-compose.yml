@@ -10,6 +10,8 @@ x-wikirel: &wikirel
     DATABASE_URL: postgresql://wikirel:${POSTGRES_PASSWORD:?put one in .env}@postgres/wikirel
     REDIS_URL: redis://redis
     WIKIREL_URL: ${WIKIREL_URL:-}
+    WIKIREL_CONTACT: ${WIKIREL_CONTACT:-}
+    WIKIREL_DUMP_MIRROR: ${WIKIREL_DUMP_MIRROR:-https://dumps.wikimedia.org}
   volumes:
     - data:/data
   depends_on:

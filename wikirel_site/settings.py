@@ -37,8 +37,7 @@ TIME_ZONE = env.str("WIKIREL_TIME_ZONE", "UTC")
 USE_I18N = False
 
 DUMPS_FOLDER = Path(env.str("WIKIREL_DUMPS", "") or home() / "dumps")
-DUMP_MIRROR = env.str("WIKIREL_DUMP_MIRROR", "https://dumps.wikimedia.org")
-
+DUMP_MIRROR = env.str("WIKIREL_DUMP_MIRROR", "") or "https://dumps.wikimedia.org"
 
 INSTALLED_APPS = [
     "relatedness",

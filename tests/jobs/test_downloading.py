@@ -64,7 +64,7 @@ def assert_is_whole_and_informed(name=NAME):
     index = library.open_index(name)
     # Its page_props name no disambiguation page, and Shelf:Transport is no wanted term.
     assert (index.manifest.articles, index.manifest.wanted) == (17, 1)
-    assert index.wikidata(index.look_up(["[[Cat]]"]).senses.at(0)[0]) == "Q146"
+    assert relatedness.open(name).senses("Q146")[0].title == "Cat"
 
 
 def test_the_workers_get_past_throttling_and_cuts(mirror, workers):

@@ -72,8 +72,9 @@ class Site:
         self.home, self.port, self.output = home, free_port(), home.with_name("output")
         self.url = f"http://127.0.0.1:{self.port}"
 
-    def start(self):
-        self.process = start("serve", "--port", self.port, output=self.output, WIKIREL_HOME=self.home)
+    def start(self, **environment):
+        environment["WIKIREL_HOME"] = self.home
+        self.process = start("serve", "--port", self.port, output=self.output, **environment)
         eventually(lambda: "Ctrl-C" in self.output.read_text() or self.process.poll() is not None)
         assert self.process.poll() is None, self.output.read_text()
         self.link = re.search(r"http\S+/link/\S+", self.output.read_text())[0]

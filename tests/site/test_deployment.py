@@ -74,6 +74,12 @@ def test_every_service_has_a_health_check_and_only_the_web_server_a_port():
     assert SERVICES["postgres"]["environment"]["POSTGRES_PASSWORD"].startswith("${POSTGRES_PASSWORD:?")
 
 
+@pytest.mark.parametrize("service", ["web", "ingestion"])
+def test_the_contact_and_the_mirror_are_passed_on(service):
+    for name in ("WIKIREL_CONTACT", "WIKIREL_DUMP_MIRROR"):
+        assert SERVICES[service]["environment"][name].startswith(f"${{{name}:-")
+
+
 @pytest.fixture
 def outside_servers(transactional_db, tmp_path):
     """A database that wikirel has never seen, and a Redis on a port with a password."""
