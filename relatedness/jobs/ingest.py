@@ -140,7 +140,9 @@ class Ingestion:
     def estimate(self) -> estimate.Estimate:
         due = [source for source in self.sources if source.remote and not source.path.exists()]
         here = [source.path for source in self.dumps if source not in due]
-        return estimate.estimate(here, sum(source.size for source in due), self.links_only)
+        has_encoder = self.choices.get("encoder", None if self.links_only else {}) is not None
+        wanted = ["links", *["words"] * (not self.links_only), *["encoder"] * has_encoder]
+        return estimate.estimate(here, sum(source.size for source in due), wanted)
 
     def loaded(self) -> Manifest | None:
         """The wiki that this ingest would replace. PostgreSQL knows one that has lost its manifest."""

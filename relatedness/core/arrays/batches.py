@@ -6,12 +6,39 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import CORES, Array, Ids, Outcome, on_all_cores
 
+# Is told how much of some work is done, and of what total. `partial(report, "Its stage")` is one.
+Progress = Callable[[float, float], None]
 
-def in_blocks(work: Callable[[Array], Outcome], size: int, block: int = 1024) -> Iterator[Outcome]:
+
+def unwatched(done: float, total: float) -> None:
+    """The progress of work that nobody waits for."""
+
+
+def shares(progress: Progress, *weights: float) -> list[Progress]:
+    """A progress for each of some steps in a row, which take about these shares of the time.
+
+    >>> first, second = shares(print, 1, 3)
+    >>> second(1, 2)
+    2.5 4
+    """
+
+    def step(before: float, weight: float) -> Progress:
+        return lambda done, total: progress(before + weight * done / max(total, 1), sum(weights))
+
+    return [step(sum(weights[:place]), weight) for place, weight in enumerate(weights)]
+
+
+def in_blocks(
+    work: Callable[[Array], Outcome], size: int, block: int = 1024, progress: Progress = unwatched
+) -> Iterator[Outcome]:
     """`work(numbers)` for consecutive blocks of the numbers below `size`; once even if there are none."""
-    if size <= block:
-        return iter([work(np.arange(size))])
-    return on_all_cores(lambda at: work(np.arange(at, min(at + block, size))), range(0, size, block))
+    starts = range(0, max(size, 1), block)
+    mapped: Callable = on_all_cores if size > block else map
+    outcomes = mapped(lambda start: work(np.arange(start, min(start + block, size))), starts)
+    progress(0, size)
+    for start, outcome in zip(starts, outcomes, strict=True):
+        progress(min(start + block, size), size)
+        yield outcome
 
 
 def in_slices(score: Callable[[Ids, Ids], Array], a: Ids, b: Ids, smallest: int = 4096) -> Array:

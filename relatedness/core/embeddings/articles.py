@@ -1,10 +1,11 @@
 """The component "articles": a vector for each article, from its title, description and neighbours."""
 
+from functools import partial
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from relatedness.core.arrays.batches import in_blocks
+from relatedness.core.arrays.batches import Progress, in_blocks, shares
 from relatedness.core.arrays.kernels import Array, Ids
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, unit
@@ -50,13 +51,19 @@ def own_descriptions(index: Index, articles: Array) -> Sparse:
 
 
 def text_vectors(
-    index: Index, words: Vectors, descriptions: Sparse, terms: Array, parameters: ArticleParameters
+    index: Index,
+    words: Vectors,
+    descriptions: Sparse,
+    terms: Array,
+    parameters: ArticleParameters,
+    progress: Progress,
 ) -> Vectors:
     """What some terms' own text and their neighbours' say. A wanted term has only the neighbours."""
+    describing, surrounding = shares(progress, 1, 1)
     common = np.arange(min(descriptions.size, CENTRED_ON))
     centre = centre_of(words.sums(descriptions.take(common)))
     own = vectors_in_blocks(
-        lambda rows: centred(words.sums(descriptions.take(rows)), centre), descriptions.size
+        lambda rows: centred(words.sums(descriptions.take(rows)), centre), descriptions.size, describing
     )
 
     def around(terms: Array) -> Array:
@@ -69,7 +76,7 @@ def text_vectors(
         return directions
 
     usual_neighbours = centre_of(around(common))
-    return vectors_in_blocks(text, len(terms))
+    return vectors_in_blocks(text, len(terms), surrounding)
 
 
 def centre_of(directions: Array) -> Array:
@@ -84,10 +91,12 @@ def centred(directions: Array, centre: Array) -> Array:
 
 def _build(work: Work[ArticleParameters]) -> None:
     index, parameters, size = work.index, work.parameters, work.index.manifest.articles
-    work.report("Learning article vectors")
+    reading, learning, titling = shares(partial(work.report, "Learning article vectors"), 1, 2, 1)
     words, vocabulary = embeddings_of(index).words, vocabulary_of(index)
-    descriptions = Sparse.stacked(list(in_blocks(lambda rows: own_descriptions(index, rows), size)))
-    vectors = text_vectors(index, words, descriptions, np.arange(size), parameters)
+    descriptions = Sparse.stacked(
+        list(in_blocks(lambda rows: own_descriptions(index, rows), size, progress=reading))
+    )
+    vectors = text_vectors(index, words, descriptions, np.arange(size), parameters, learning)
 
     def add_titles(articles: Array) -> None:
         titles, lengths = words_in(index, vocabulary, index.names.texts.take(index.names.offsets[articles]))
@@ -96,7 +105,7 @@ def _build(work: Work[ArticleParameters]) -> None:
         texts = weights.astype(np.float32)[:, None] * vectors.directions(articles)
         vectors.codes[articles], vectors.scales[articles] = Vectors.of(unit(words.sums(titles)) + texts)
 
-    list(in_blocks(add_titles, size))
+    list(in_blocks(add_titles, size, progress=titling))
     work.save("articles", ArticleVectors(vectors, BinaryCodes.of(vectors)))
 
 

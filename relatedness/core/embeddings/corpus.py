@@ -1,6 +1,7 @@
 """The part of a wiki's prose that words are learnt from, and its lemmas."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,12 +39,19 @@ class Corpus(NamedTuple):
 
 def read_corpus(index: Index, prose: ProseSource, parameters: WordParameters, report: Report) -> Corpus:
     offsets, tokens, forms, keys = _openings(index, prose, parameters, report)
-    report("Finding lemmas")
     stands = (tokens & (1 << STAND_BITS) - 1).astype(np.uint8)
     tokens >>= STAND_BITS
     articles = min(index.manifest.articles, len(offsets) - 1)
     uses = np.bincount(tokens[: offsets[articles]], minlength=forms.size)
-    found = join_forms(index, forms, keys, uses, parameters.max_lemmas, looked_up=forms.size)
+    found = join_forms(
+        index,
+        forms,
+        keys,
+        uses,
+        parameters.max_lemmas,
+        forms.size,
+        partial(report, "Finding lemmas", unit="words"),
+    )
     words = found.of_form[tokens]
     del tokens
     offsets -= np.flatnonzero(words < 0).searchsorted(offsets)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from relatedness.core.arrays.batches import in_blocks
+from relatedness.core.arrays.batches import Progress, in_blocks, shares
 from relatedness.core.arrays.kernels import Array, Ids, on_all_cores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
@@ -21,11 +21,14 @@ LATENT_WORDS = 20_000  # the axes of LSA are fitted to the commonest words
 WORDS_READ, CATEGORIES_READ = 1_000, 32  # for an article's description
 
 
-def build_vocabulary(corpus: Corpus, parameters: WordParameters) -> Vocabulary:
+def build_vocabulary(corpus: Corpus, parameters: WordParameters, progress: Progress) -> Vocabulary:
     """An article's weight for a word is log tf * idf, scaled so that the article has length 1."""
     size, ones = len(corpus.counts), np.broadcast_to(np.float32(1), len(corpus.words))
+    counting, inverting = shares(progress, 1, 1)
     texts = Sparse(corpus.offsets, corpus.words, ones)
-    bags = list(in_blocks(lambda articles: texts.take(articles).sum_duplicates(), corpus.articles))
+    bags = list(
+        in_blocks(lambda articles: texts.take(articles).sum_duplicates(), corpus.articles, progress=counting)
+    )
     frequencies = sum(np.bincount(bag.ids, minlength=size) for bag in bags)
     idf = np.log((corpus.articles + 1) / frequencies).astype(np.float32)
     weighted = Sparse.stacked(
@@ -33,16 +36,19 @@ def build_vocabulary(corpus: Corpus, parameters: WordParameters) -> Vocabulary:
     )
     del bags
     by_word = weighted.transposed(size)
-    postings = in_blocks(lambda words: by_word.take(words).top_k(parameters.max_postings), size)
+    postings = in_blocks(
+        lambda words: by_word.take(words).top_k(parameters.max_postings), size, progress=inverting
+    )
     affixes = find_affixes(corpus.written, parameters.max_affixes)
     return Vocabulary(corpus.written, corpus.spellings, affixes, idf, Sparse.stacked(list(postings)))
 
 
-def latent_vectors(postings: Sparse, articles: int, dimensions: int) -> Vectors:
+def latent_vectors(postings: Sparse, articles: int, dimensions: int, progress: Progress) -> Vectors:
     """Each word on the principal axes of the word-article matrix."""
+    fitting, projecting = shares(progress, 9, 1)
     common = postings.take(np.arange(min(postings.size, LATENT_WORDS)))
-    axes, _ = randomised_svd(common.normalised(2), articles, dimensions, skipped=1)
-    return vectors_in_blocks(lambda words: postings.take(words).times_dense(axes), postings.size)
+    axes, _ = randomised_svd(common.normalised(2), articles, dimensions, skipped=1, progress=fitting)
+    return vectors_in_blocks(lambda words: postings.take(words).times_dense(axes), postings.size, projecting)
 
 
 def words_in(index: Index, vocabulary: Vocabulary, titles: Strings) -> tuple[Sparse, Array]:

@@ -1,10 +1,12 @@
 """The component "words": a wiki's vocabulary and word vectors, learnt from its prose."""
 
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
 from relatedness.core.arrays import store
+from relatedness.core.arrays.batches import Progress, shares
 from relatedness.core.arrays.kernels import Array, Ids
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, unit
@@ -32,29 +34,38 @@ def _learn_words(work: Work[WordParameters]) -> None:
 
     index, parameters, report = work.index, work.parameters, work.report
     corpus = read_corpus(index, prose, parameters, report)
-    report("Indexing words")
-    work.save("vocabulary", vocabulary := build_vocabulary(corpus, parameters))
-    report("Learning latent vectors")
-    latent = latent_vectors(vocabulary.postings, corpus.articles, parameters.latent_dimensions)
+    work.save(
+        "vocabulary", vocabulary := build_vocabulary(corpus, parameters, partial(report, "Indexing words"))
+    )
+    latent = latent_vectors(
+        vocabulary.postings,
+        corpus.articles,
+        parameters.latent_dimensions,
+        partial(report, "Learning latent vectors"),
+    )
     descriptions = describe_articles(index, vocabulary, prose, parameters, report)
     contexts = context_vectors(corpus, parameters, report)
-    report("Blending word vectors")
-    work.save(
-        "embeddings",
-        Embeddings(_blended(index, corpus, contexts, descriptions, parameters), descriptions, latent),
+    words = _blended(
+        index, corpus, contexts, descriptions, parameters, partial(report, "Blending word vectors")
     )
+    work.save("embeddings", Embeddings(words, descriptions, latent))
 
 
 def _blended(
-    index: Index, corpus: Corpus, contexts: Array, descriptions: Sparse, parameters: WordParameters
+    index: Index,
+    corpus: Corpus,
+    contexts: Array,
+    descriptions: Sparse,
+    parameters: WordParameters,
+    progress: Progress,
 ) -> Vectors:
     """Move each word towards words spelt like it, the articles that it names, and the names it describes."""
-    size = len(contexts)
-    words = with_subwords(corpus, centred(contexts, centre_of(contexts)), parameters.subword_weight)
+    size, (spelling, describing, blending) = len(contexts), shares(progress, 2, 1, 2)
+    words = with_subwords(corpus, centred(contexts, centre_of(contexts)), parameters.subword_weight, spelling)
     found = find_senses(index.lexicon, index.names, corpus.written)
     uses = found.uses + 0.5 + TITLE_USES * (found.kinds <= REDIRECT)
     senses, named = Sparse.of_lengths(found.rows.lengths(), found.rows.ids, uses).normalised(1).compacted()
-    texts = text_vectors(index, words, descriptions, named, ArticleParameters())
+    texts = text_vectors(index, words, descriptions, named, ArticleParameters(), describing)
     naming = senses.transposed(len(named))
     names = vectors_in_blocks(lambda rows: words.sums(naming.take(rows)), len(named))
     described = descriptions.take(named[named < index.manifest.articles]).transposed(size)
@@ -64,7 +75,7 @@ def _blended(
         return own + parameters.described_weight * unit(names.sums(described.take(rows)))
 
     centre = centre_of(blended(np.arange(min(size, CENTRED_ON))))
-    return vectors_in_blocks(lambda rows: centred(blended(rows), centre), size)
+    return vectors_in_blocks(lambda rows: centred(blended(rows), centre), size, blending)
 
 
 WORDS = Component(

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from relatedness.core.arrays.batches import Progress
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, Keys
 from relatedness.core.arrays.strings import Strings
@@ -14,6 +15,7 @@ from relatedness.core.storage.index import Index
 from relatedness.core.text.language import lemma
 
 OWN_WORD_USES = 20
+BLOCK = 4096
 
 
 class Words(NamedTuple):
@@ -24,12 +26,14 @@ class Words(NamedTuple):
     spellings: Spellings
 
 
-def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, most: int, looked_up: int) -> Words:
+def join_forms(
+    index: Index, forms: Strings, keys: Keys, uses: Array, most: int, looked_up: int, progress: Progress
+) -> Words:
     """The commonest forms are `looked_up` in the dictionary. Each of the others is its own lemma."""
     alphabet = index.lexicon.alphabet
     # Ties go by key, so that the result does not depend on how the dump was cut into parts.
     common = np.lexsort((keys, -uses))[: 2 * most]
-    found = _lemmas(index, forms.take(common[:looked_up]), uses[common[:looked_up]])
+    found = _lemmas(index, forms.take(common[:looked_up]), uses[common[:looked_up]], progress)
     lemmas = Strings.joined([Strings.of(found), forms.take(common[looked_up:])])
     lemma_keys = alphabet.folded(lemmas).hashes()
     lemma_of_form, firsts = Interner().add(lemma_keys)
@@ -48,10 +52,13 @@ def join_forms(index: Index, forms: Strings, keys: Keys, uses: Array, most: int,
     return Words(word_of_form, lemmas, spellings)
 
 
-def _lemmas(index: Index, forms: Strings, uses: Array) -> list[str]:
+def _lemmas(index: Index, forms: Strings, uses: Array, progress: Progress) -> list[str]:
     """A common form that has an article of its own stays a word of its own: AIDS is no plural of aid."""
     written, common = forms.texts(), np.count_nonzero(uses >= OWN_WORD_USES)
-    lemmas = [lemma(form, index.manifest.language) for form in written]
+    lemmas: list[str] = []
+    for start in range(0, len(written), BLOCK):
+        progress(start, len(written))
+        lemmas += (lemma(form, index.manifest.language) for form in written[start : start + BLOCK])
     senses = find_senses(index.lexicon, index.names, forms.between(0, int(common)))
     owners, terms = senses.rows.pairs(np.arange(common))
     for form in owners[(senses.kinds == TITLE) & (terms < index.manifest.articles)].tolist():

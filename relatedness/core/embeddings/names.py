@@ -1,7 +1,10 @@
 """What a wiki without prose has in its place: the words in its names, and the members of its categories."""
 
+from functools import partial
+
 import numpy as np
 
+from relatedness.core.arrays.batches import Progress
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.config import WordParameters
@@ -18,8 +21,7 @@ TERMS_OF_WORD, MEMBERS_OF_CATEGORY = 64, 16
 
 
 def _read_names(work: Work[NoParameters]) -> None:
-    work.report("Reading names")
-    words, postings = _words_of_names(work.index)
+    words, postings = _words_of_names(work.index, partial(work.report, "Reading names"))
     idf = np.log((postings.ids.max(initial=0) + 2) / postings.lengths()).astype(np.float32)
     affixes = find_affixes(words.lemmas, WordParameters.max_affixes)
     work.save(
@@ -32,7 +34,7 @@ def _read_names(work: Work[NoParameters]) -> None:
     work.save("members", most_linked.normalised(1).scaled(categories.specificities()))
 
 
-def _words_of_names(index: Index) -> tuple[Words, Sparse]:
+def _words_of_names(index: Index, progress: Progress) -> tuple[Words, Sparse]:
     """The words, and for each the terms that have it in a name. Short and much used names weigh most."""
     count = min(index.names.texts.size, NAMES_READ)
     forms, offsets = split_words(index.lexicon.alphabet.folded(index.names.texts.between(0, count)))
@@ -45,6 +47,7 @@ def _words_of_names(index: Index) -> tuple[Words, Sparse]:
         np.bincount(numbers),
         WordParameters.max_lemmas,
         FORMS_LOOKED_UP,
+        progress,
     )
 
     lengths = np.diff(offsets)

@@ -1,5 +1,7 @@
 """Word vectors from the company that words keep: an SVD of their association with the words nearby."""
 
+from functools import partial
+
 import numpy as np
 
 from relatedness.core.arrays.batches import in_blocks
@@ -15,7 +17,8 @@ from relatedness.core.text.tokens import NAMED, OPENS
 
 
 def context_vectors(corpus: Corpus, parameters: WordParameters, report: Report) -> Array:
-    report("Counting neighbours")
+    counting = partial(report, "Counting neighbours", unit="words")
+    counting(0, min(len(corpus.counts), parameters.context_words))
     size = len(corpus.counts)
     common = min(size, parameters.context_words)
     # word2vec drops a frequent word at random; here it counts by its chance of being kept.
@@ -39,10 +42,15 @@ def context_vectors(corpus: Corpus, parameters: WordParameters, report: Report) 
         ratios = near.normalised(1).weights / chances[near.ids]
         return near.weighted(np.log1p(ratios / parameters.linear_association)).where(ratios > 1).normalised(2)
 
-    fitted = Sparse.stacked(list(in_blocks(associations, common)))
-    report("Learning word vectors")
+    fitted = Sparse.stacked(list(in_blocks(associations, common, progress=counting)))
     trust = occurrences.lengths(slice(common)) ** parameters.frequency_power
-    axes, lengths = randomised_svd(fitted.scaled(trust), common, parameters.dimensions, skipped=0)
+    axes, lengths = randomised_svd(
+        fitted.scaled(trust),
+        common,
+        parameters.dimensions,
+        skipped=0,
+        progress=partial(report, "Factorising the matrix of neighbours"),
+    )
     ranks = np.arange(1, len(lengths) + 1, dtype=np.float32)
     projection = axes / np.sqrt(lengths) * ranks / (ranks + parameters.damped_axes)
 
@@ -50,7 +58,9 @@ def context_vectors(corpus: Corpus, parameters: WordParameters, report: Report) 
         rows = fitted.take(words) if words.max(initial=0) < common else associations(words)
         return unit(rows.times_dense(projection))
 
-    return np.concatenate(list(in_blocks(vectors, size)))
+    return np.concatenate(
+        list(in_blocks(vectors, size, progress=partial(report, "Learning word vectors", unit="words")))
+    )
 
 
 @kernel

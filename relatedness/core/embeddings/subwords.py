@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from relatedness.core.arrays.batches import Progress
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.ragged import spans
@@ -16,8 +17,9 @@ FEWEST_USES = 3  # of a word that lends
 ROUNDING = 1e-4
 
 
-def with_subwords(corpus: Corpus, contexts: Array, weight: float) -> Vectors:
+def with_subwords(corpus: Corpus, contexts: Array, weight: float, progress: Progress) -> Vectors:
     """A run of letters lends the less, the more words have it."""
+    progress(0, len(contexts))
     grams, count = _letter_grams(corpus.written)
     lends = corpus.counts >= FEWEST_USES
     lenders = grams.scaled(lends).transposed(count)
@@ -34,7 +36,7 @@ def with_subwords(corpus: Corpus, contexts: Array, weight: float) -> Vectors:
         lent[np.abs(lent).max(axis=1, initial=0) < ROUNDING] = 0
         return contexts[words] + weight * unit(lent)
 
-    return vectors_in_blocks(blended, len(contexts))
+    return vectors_in_blocks(blended, len(contexts), progress)
 
 
 def _letter_grams(words: Strings) -> tuple[Sparse, int]:

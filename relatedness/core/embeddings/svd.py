@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from relatedness.core.arrays.batches import in_blocks
+from relatedness.core.arrays.batches import Progress, in_blocks, unwatched
 from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
@@ -13,9 +13,13 @@ BLOCK = 1024
 SPARE_DIRECTIONS, ROUNDS = 32, 5
 
 
-def vectors_in_blocks(directions: Callable[[Array], Array], size: int) -> Vectors:
+def vectors_in_blocks(
+    directions: Callable[[Array], Array], size: int, progress: Progress = unwatched
+) -> Vectors:
     """Only a block at a time is held as floats."""
-    return Vectors.stacked(list(in_blocks(lambda numbers: Vectors.of(directions(numbers)), size)))
+    return Vectors.stacked(
+        list(in_blocks(lambda numbers: Vectors.of(directions(numbers)), size, progress=progress))
+    )
 
 
 def product(matrix: Sparse, dense: Array) -> Array:
@@ -27,18 +31,23 @@ def product(matrix: Sparse, dense: Array) -> Array:
     return np.concatenate(list(on_all_cores(block, range(0, max(matrix.size, 1), BLOCK))))
 
 
-def randomised_svd(matrix: Sparse, width: int, count: int, skipped: int) -> tuple[Array, Array]:
+def randomised_svd(
+    matrix: Sparse, width: int, count: int, skipped: int, progress: Progress = unwatched
+) -> tuple[Array, Array]:
     """The first right singular vectors, as columns, and their singular values.
 
     This is the randomised method of Halko, Martinsson and Tropp. The very first axes tell how frequent a
     word is, rather than its subject, so `skipped` of them are left out unless the matrix has too few.
     """
+    progress(0, ROUNDS)
     transposed = matrix.transposed(width)
     images = np.random.default_rng(0).standard_normal(
         (matrix.size, skipped + count + SPARE_DIRECTIONS), np.float32
     )
-    for _ in range(ROUNDS):
+    for done in range(ROUNDS):
+        progress(done, ROUNDS)
         spanning = product(transposed, images)
+        progress(done + 0.5, ROUNDS)
         turn, lengths = _axes(spanning)
         basis = spanning @ (turn / lengths)
         images = product(matrix, basis)

@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from relatedness.core.arrays import store
+from relatedness.core.arrays.batches import Progress
 from relatedness.core.arrays.kernels import Array, Ids, Offsets, kernel
 from relatedness.core.arrays.ragged import Ragged, lower_bound, row
 from relatedness.core.graph.record import Record
@@ -36,10 +37,13 @@ class StoredGraph(NamedTuple):
         return Graph(out, self.into, self.mixed, record.links, record.counts)
 
 
-def build_graph(folder: Path, links: Ragged, articles: int) -> None:
+def build_graph(folder: Path, links: Ragged, articles: int, progress: Progress) -> None:
+    progress(0, 3)
     article_ends = _ends_below(links, articles)
     into = links.transposed(links.size)
+    progress(1, 3)
     mixed = Ragged.packed(*_unions(links._replace(ends=article_ends), into))
+    progress(2, 3)
     store.save(folder, "graph", StoredGraph(article_ends, into, mixed))
 
 

@@ -1,5 +1,7 @@
 """The components of a wiki's graph: its record, its pages' ids, and the indexes of its links and names."""
 
+from functools import partial
+
 from relatedness.core.graph.adjacency import build_graph
 from relatedness.core.graph.lexicon import build_lexicon
 from relatedness.core.graph.prefixes import build_prefixes
@@ -9,13 +11,13 @@ from relatedness.core.text.alphabet import alphabet
 
 def _derive(work: Work) -> None:
     manifest, record = work.index.manifest, work.index.record
-    work.report("Indexing links")
-    build_graph(work.folder, record.links, manifest.articles)
-    work.report("Indexing names")
+    build_graph(work.folder, record.links, manifest.articles, partial(work.report, "Indexing links"))
+    work.report("Indexing names", 0, 2)
     lexicon = build_lexicon(
         record.names, alphabet(manifest.language, manifest.capitalises, manifest.knows_scripts)
     )
     work.save("lexicon", lexicon)
+    work.report("Indexing names", 1, 2)
     work.save("prefixes", build_prefixes(record.names, lexicon))
 
 

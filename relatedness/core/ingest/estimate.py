@@ -1,8 +1,9 @@
 """The disk and time that an ingest will need, from a sample of its dump."""
 
+import re
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +15,7 @@ from relatedness.core.limits import MB
 
 SAMPLE_BYTES = 4 * MB
 SAMPLED_FILES = 3
+LINK = re.compile(rb"\[\[([^][]*)\]\]")
 DOWNLOAD_BYTES_A_SECOND = 4 * MB
 
 
@@ -23,16 +25,37 @@ class Contents(NamedTuple):
     xml_bytes: float
     pages: float
     links: float
+    link_bytes: float
+
+
+class Cost(NamedTuple):
+    """A share for each thing in the dump, one for each byte of XML up to a limit, and a fixed one."""
+
+    each: Contents = Contents(0, 0, 0, 0)
+    limited: float = 0
+    limit: float = 0
+    fixed: float = 0
+
+    def of(self, contents: np.ndarray) -> float:
+        return (
+            self.fixed + contents @ self.each + min(self.limited * Contents(*contents).xml_bytes, self.limit)
+        )
 
 
 # What a byte of a modern Wikipedia's bzip2 file unpacks to.
-IN_A_PACKED_BYTE = Contents(xml_bytes=5.5, pages=0.0012, links=0.03)
-# At the peak: the scanned parts, the arrays and PostgreSQL together. By whether the ingest is links-only.
-DISK_BYTES = {True: Contents(0.1, 400, 110), False: Contents(1.2, 2000, 110)}
-FIXED_DISK_BYTES = {True: 30 * MB, False: 300 * MB}
+IN_A_PACKED_BYTE = Contents(xml_bytes=4.5, pages=0.001, links=0.02, link_bytes=0.4)
+# At the peak: the scanned parts, the arrays and PostgreSQL. Links cost most where no two are alike.
+DISK_BYTES = {
+    "links": Cost(Contents(0, 500, 130, 2.5), fixed=20 * MB),
+    "words": Cost(Contents(0.8, 500, 0, 0), limited=4, limit=300 * MB),
+    "encoder": Cost(limited=1, limit=100 * MB, fixed=200 * MB),
+}
 # On two cores.
-SECONDS = {True: Contents(8e-9, 2e-6, 5e-7), False: Contents(3e-8, 5e-5, 5e-7)}
-FIXED_SECONDS = {True: 5, False: 30}
+SECONDS = {
+    "links": Cost(Contents(8e-9, 2e-6, 5e-7, 0), fixed=5),
+    "words": Cost(Contents(2.5e-8, 3e-5, 0, 0), limited=5e-7, limit=30),
+    "encoder": Cost(limited=1e-6, limit=300),
+}
 
 
 class Estimate(NamedTuple):
@@ -41,15 +64,14 @@ class Estimate(NamedTuple):
     seconds: float  # with the download
 
 
-def estimate(here: Sequence[Path], download_bytes: int, links_only: bool) -> Estimate:
-    """For the files that are here, and further packed bytes that have yet to be fetched."""
+def estimate(here: Sequence[Path], download_bytes: int, wanted: Collection[str]) -> Estimate:
+    """For the files that are here and the packed bytes yet to be fetched. `wanted` has keys of the costs."""
     contents = download_bytes * np.array(IN_A_PACKED_BYTE)
     if here:
         sampled = here[:: -(-len(here) // SAMPLED_FILES)]
         in_a_byte = np.average([_in_a_byte(path) for path in sampled], axis=0, weights=_sizes(sampled))
         contents += sum(_sizes(here)) * in_a_byte
-    disk = FIXED_DISK_BYTES[links_only] + contents @ DISK_BYTES[links_only]
-    seconds = FIXED_SECONDS[links_only] + contents @ SECONDS[links_only]
+    disk, seconds = (sum(costs[name].of(contents) for name in wanted) for costs in (DISK_BYTES, SECONDS))
     return Estimate(download_bytes, int(disk), seconds + download_bytes / DOWNLOAD_BYTES_A_SECOND)
 
 
@@ -74,7 +96,10 @@ def _in_a_byte(path: Path) -> np.ndarray:
     with Dump(path) as dump:
         xml = dump.opening(SAMPLE_BYTES)
         read = dump.position() if len(xml) == SAMPLE_BYTES else path.stat().st_size
-    return np.array(Contents(len(xml), xml.count(PAGE_START), xml.count(b"[["))) / max(read, 1)
+    links = LINK.findall(xml)
+    return np.array(Contents(len(xml), xml.count(PAGE_START), len(links), sum(map(len, links)))) / max(
+        read, 1
+    )
 
 
 def _sizes(paths: Sequence[Path]) -> list[int]:

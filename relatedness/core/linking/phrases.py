@@ -15,6 +15,7 @@ from relatedness.core.config import PhraseParameters
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.storage.components import Component, Work
 from relatedness.core.storage.index import Index
+from relatedness.core.storage.progress import Report
 from relatedness.core.text.language import stop_words
 from relatedness.core.text.tokens import word_spans
 
@@ -84,7 +85,6 @@ def are_ordinary(index: Index, texts: Sequence[str]) -> Mask:
 
 def _build(work: Work[PhraseParameters]) -> None:
     index, parameters, vocabulary = work.index, work.parameters, vocabulary_of(work.index)
-    work.report("Reading phrases")
     stop = vocabulary.spellings.find(
         Strings.of([*stop_words(index.manifest.language)]), index.lexicon.alphabet
     )
@@ -99,19 +99,21 @@ def _build(work: Work[PhraseParameters]) -> None:
         counts = [np.bincount(written.words[chosen] + 1, minlength=len(joining) + 1)[1:] for chosen in uses]
         return np.array(counts), np.unique(keys[ordinary])
 
-    counts, pairs = zip(*on_all_cores(count, _texts(index, parameters)), strict=True)
+    counts, pairs = zip(*on_all_cores(count, _texts(index, parameters, work.report)), strict=True)
     named, uses, modifying, lower = np.sum(counts, axis=0).astype(np.float32)
     common = lower * (1 if index.has("text") else NAMES_AMONG_LABELS) > named
     work.save("phrases", Phrases(common, modifying / (uses + 2), joining, np.unique(np.concatenate(pairs))))
 
 
-def _texts(index: Index, parameters: PhraseParameters) -> Iterator[Strings]:
+def _texts(index: Index, parameters: PhraseParameters, report: Report) -> Iterator[Strings]:
     """Names, which are all that some wikis have, and then the most linked articles."""
+    report("Reading phrases", 0, 1)
     yield index.names.texts.between(0, parameters.max_names)
     read = 0
     for start in range(0, index.manifest.articles, 1024):
         if index.why_missing("text") or not index.texts or read > parameters.max_bytes:
             break
+        report("Reading phrases", max(start / index.manifest.articles, read / parameters.max_bytes), 1)
         yield (texts := index.texts.take(np.arange(start, start + 1024)))
         read += len(texts.data)
 

@@ -47,8 +47,9 @@ def calibrate_texts(index: Index, parameters: EnsembleParameters) -> TextScale:
 
 
 def _calibrate_both(work: Work[EnsembleParameters]) -> None:
-    work.report("Calibrating")
+    work.report("Calibrating", 0, 2)
     work.save("scale", calibrate(work.index, work.parameters))
+    work.report("Calibrating", 1, 2)
     work.save("scale.texts", calibrate_texts(work.index, work.parameters))
 
 
