@@ -16,6 +16,8 @@ from relatedness.core.ingest import estimate
 from relatedness.jobs.ingest import Ingestion
 from tests.wikis import write_dump
 
+SHORT = ("Fitting", "Publishing")  # Their work has a small bound, whatever the wiki.
+
 
 @pytest.fixture
 def dense(tmp_path):
@@ -60,13 +62,15 @@ def test_folders_on_one_disk_share_its_room(tmp_path):
         estimate.check_space({tmp_path / "data": most, tmp_path / "dumps": most})
 
 
-def test_every_stage_but_the_last_has_a_percent_that_never_falls(draft):
+def test_every_long_stage_has_a_percent_that_never_falls(draft):
     shares = defaultdict(list)
 
     def report(stage, done=0, total=0, unit=""):
         shares[stage].append(done / total if total else None)
 
     jobs.run_here(draft(links_only=False), report)
-    *stages, last = shares.items()
-    assert last[0].startswith("Publishing")
-    assert not [stage for stage, seen in stages if None in seen or seen != sorted(seen) or seen[-1] > 1]
+    stages = {stage: seen for stage, seen in shares.items() if not stage.startswith(SHORT)}
+    assert len(stages) > 10
+    assert not [
+        stage for stage, seen in stages.items() if None in seen or seen != sorted(seen) or seen[-1] > 1
+    ]

@@ -22,39 +22,36 @@ DOWNLOAD_BYTES_A_SECOND = 4 * MB
 class Contents(NamedTuple):
     """How much a dump holds of each thing, or what one of each costs."""
 
-    xml_bytes: float
-    pages: float
-    links: float
-    link_bytes: float
+    xml_bytes: float = 0
+    pages: float = 0
+    links: float = 0
+    link_bytes: float = 0
 
 
 class Cost(NamedTuple):
-    """A share for each thing in the dump, one for each byte of XML up to a limit, and a fixed one."""
-
-    each: Contents = Contents(0, 0, 0, 0)
-    limited: float = 0
-    limit: float = 0
-    fixed: float = 0
+    fixed: float
+    each: Contents
+    extra: Contents  # also for each, but only up to `most_extra` in all
+    most_extra: float
 
     def of(self, contents: np.ndarray) -> float:
-        return (
-            self.fixed + contents @ self.each + min(self.limited * Contents(*contents).xml_bytes, self.limit)
-        )
+        return self.fixed + contents @ self.each + min(contents @ self.extra, self.most_extra)
 
 
 # What a byte of a modern Wikipedia's bzip2 file unpacks to.
 IN_A_PACKED_BYTE = Contents(xml_bytes=4.5, pages=0.001, links=0.02, link_bytes=0.4)
-# At the peak: the scanned parts, the arrays and PostgreSQL. Links cost most where no two are alike.
+# At the peak: the scanned parts, the arrays and PostgreSQL. The extra is for links that repeat no label or
+# target, which a large wiki's do, and for vocabularies and encodings, which have a largest size.
 DISK_BYTES = {
-    "links": Cost(Contents(0, 500, 130, 2.5), fixed=20 * MB),
-    "words": Cost(Contents(0.8, 500, 0, 0), limited=4, limit=300 * MB),
-    "encoder": Cost(limited=1, limit=100 * MB, fixed=200 * MB),
+    "links": Cost(20 * MB, Contents(0, 400, 60, 1.5), Contents(0, 100, 100, 1.5), 4096 * MB),
+    "words": Cost(0, Contents(0.8, 500), Contents(4), 300 * MB),
+    "encoder": Cost(200 * MB, Contents(), Contents(1), 100 * MB),
 }
 # On two cores.
 SECONDS = {
-    "links": Cost(Contents(8e-9, 2e-6, 5e-7, 0), fixed=5),
-    "words": Cost(Contents(2.5e-8, 3e-5, 0, 0), limited=5e-7, limit=30),
-    "encoder": Cost(limited=1e-6, limit=300),
+    "links": Cost(5, Contents(8e-9, 2e-6, 5e-7), Contents(), 0),
+    "words": Cost(0, Contents(2.5e-8, 3e-5), Contents(5e-7), 30),
+    "encoder": Cost(0, Contents(), Contents(1e-6), 300),
 }
 
 

@@ -76,13 +76,14 @@ def read_paragraphs(index: Index, opening: int) -> Paragraphs:
 
 def gather(index: Index, paragraphs: Paragraphs, parameters: LinkerParameters, report: Report) -> Linker:
     """A linker with its starting weights."""
-    report("Reading how words are written")
+    report("Reading how words are written", 0, 2)
     alphabet, size = index.lexicon.alphabet, len(index.names.kinds)
     names = read_tokens(index.names.texts.take(np.arange(0, size, size // parameters.names + 1)), alphabet)
     prose = read_tokens(Strings.of(paragraphs.texts), alphabet)
+    report("Reading how words are written", 1, 2)
     usage = learn_usage(names, prose, word_keys(sorted(stop_words(index.manifest.language)), alphabet))
     phrases = build_aliases(index, usage, report)
-    report("Counting mentions")
+    report("Counting mentions", 0, 2)
     if paragraphs.texts:
         data, counts = (
             "text",
@@ -91,6 +92,7 @@ def gather(index: Index, paragraphs: Paragraphs, parameters: LinkerParameters, r
     else:
         data = "links" if index.manifest.links_only else "words"
         counts = estimate_counts(index, phrases, Words(names, usage, alphabet))
+    report("Counting mentions", 1, 2)
     columns = np.array(list(json.loads(STARTING_WEIGHTS.read_bytes())[data].values()), np.float32).T
     return Linker(
         usage, phrases, proper_shares(index, phrases, usage), counts, Weights(columns[:2], columns[2:])
