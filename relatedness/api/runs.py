@@ -73,7 +73,7 @@ def get_run(request: HttpRequest, pk: int, pairs: bool = True) -> Record:
 def add_system(request: HttpRequest, pk: int, system: Form[NewSystem], file: File[UploadedFile]) -> Status:
     """Add a system's scores or word vectors to a copy of a finished run. The answer is the job to poll."""
     run, name = finished(run_with_pairs(request, pk)), checked_name(system.name)
-    charge(request, pairs=run.dataset.lines + (file.size or 0) // BYTES_A_PAIR)
+    charge(request, pairs=run.dataset.reading_cost + (file.size or 0) // BYTES_A_PAIR)
     scores = read_upload(file, run.dataset.judgements(), system.vectors, system.scores_column or None)
     job = benchmark.with_system(run, cast(User, request.user), name, scores)
     return Status(202, get_job(request, job.pk))

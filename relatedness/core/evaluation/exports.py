@@ -8,6 +8,7 @@ import numpy as np
 from relatedness.core.evaluation import latex
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
+from relatedness.core.evaluation.leaderboard import latex_cell, leaderboard
 from relatedness.core.evaluation.results import STATISTICS, VIEWS, Results
 
 Record = dict[str, Any]
@@ -15,7 +16,6 @@ Rows = Iterator[list[object]]
 
 SYMBOLS = {"spearman": r"Spearman's $\rho$", "pearson": "Pearson's $r$"}
 NDCG = ["ndcg", "ndcg_low", "ndcg_high"]  # for ranked lists
-MEDIAN_RULE = "Over all pairs, a pair with no score gets the median score."
 
 
 def views_beside(view: str) -> list[str]:
@@ -72,7 +72,7 @@ def pairs_as_json(judgements: Judgements, scores: dict[str, Floats]) -> Record:
 
 
 def results_table(record: Record, view: str = "all") -> str:
-    """Each interval stands beneath its correlation."""
+    """One run in every view. Each interval stands beneath its correlation."""
     views = views_beside(view)
     results: Results = {name: found for name, found in record["results"].items() if not found["unavailable"]}
     places = [(view, statistic) for view in views for statistic in STATISTICS]
@@ -82,24 +82,17 @@ def results_table(record: Record, view: str = "all") -> str:
         latex.line("Measure", "Scored", *(SYMBOLS[statistic] for _, statistic in places)),
         r"\midrule",
     ]
-    for name, result in results.items():
-        values, intervals = [], []
-        for view, statistic in places:
-            value = result["views"][view][statistic]
-            rivals = (other["views"][view][statistic] for other in results.values())
-            best = len(results) > 1 and all(rival is None or rival <= (value or 0) for rival in rivals)
-            values.append(latex.number(value, best))
-            intervals.append(latex.interval(result["views"][view]["intervals"].get(statistic)))
+    tables = [leaderboard([record], *place, systems=list(results), intervals=True) for place in places]
+    for at, (name, result) in enumerate(results.items()):
+        cells = [table.board.rows[at].cells[0] for table in tables]
         lines += [
-            latex.line(latex.escape(name), f"{result['scored']:,}", *values),
-            latex.line("", "", *intervals),
+            latex.line(latex.escape(name), f"{result['scored']:,}", *map(latex_cell, cells)),
+            latex.line("", "", *(latex.interval(cell.interval) for cell in cells)),
         ]
     dataset, wiki = record["dataset"], record["wiki"]
-    caption = (
-        f"Correlation with human judgements on {latex.escape(dataset['name'])} ({dataset['pairs']:,} pairs), "
-        rf"using {latex.escape(wiki['name'])}, with 95\% bootstrap intervals. {MEDIAN_RULE}"
-        f" {latex.escape(record.get('language') or '')}"
-    ).rstrip()
+    subject = f"Correlation with human judgements on {dataset['name']} ({dataset['pairs']:,} pairs)"
+    notes = dict.fromkeys(note for table in tables for note in table.notes())
+    caption = latex.escape(" ".join([f"{subject}, using {wiki['name']}.", *notes]))
     origin = (
         f"% wikirel {record['version']}, run {record['id']}, seed {record['seed']}\n"
         f"% dump {wiki['checksum']}\n% dataset {dataset['checksum']}\n"

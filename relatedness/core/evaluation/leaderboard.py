@@ -155,13 +155,14 @@ class Leaderboard:
     def notes(self) -> list[str]:
         """A sentence for each convention that the table uses."""
         board, standings = self.board, {cell.standing for cell in self.board.cells}
-        test = f"paired bootstrap{' over the common pairs' * (board.view != 'all')}, Bonferroni-corrected"
         by_lists = ", ".join(dataset.name for dataset in board.datasets if dataset.by_lists)
         notes = {
-            "A pair with no score gets the system’s median.": board.view == "all",
-            f"For {by_lists}, the figure is the mean over the ranked lists.": by_lists,
-            "The best on each dataset is bold.": True,
-            f"† Significantly below the best ({test}, at the 5% level).": "worse" in standings,
+            "Over all pairs, one with no score gets the system’s median.": board.view == "all",
+            f"For {by_lists}, Spearman’s ρ over all pairs is the mean over its ranked lists.": by_lists,
+            "The best in each column is bold.": True,
+            "† Significantly below the best (paired bootstrap, Bonferroni, 5% level).": "worse" in standings,
+            "Scored pairs are tested on those that all systems scored.": "worse" in standings
+            and board.view == "scored",
             "‡ Not tested against the best: no run holds both, or they have too few pairs.": "untested"
             in standings,
             "Brackets hold 95% intervals.": board.intervals,
@@ -225,13 +226,13 @@ def _latex_lines(board: Board, columns: list[int]) -> list[str]:
         lines.append(r"\midrule")
         for row in rows:
             cells = [row.cells[at] for at in columns]
-            lines.append(latex.line(_stacked(row.label, 28, "l"), *map(_latex_cell, cells)))
+            lines.append(latex.line(_stacked(row.label, 28, "l"), *map(latex_cell, cells)))
             if board.intervals and any(cell.interval for cell in cells):
                 lines.append(latex.line("", *(latex.interval(cell.interval) for cell in cells)))
     return lines
 
 
-def _latex_cell(cell: Cell) -> str:
+def latex_cell(cell: Cell) -> str:
     number, mark = (
         latex.number(cell.value, cell.standing == "best"),
         latex.escape(MARKS.get(cell.standing, "")),

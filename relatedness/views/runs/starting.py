@@ -64,7 +64,7 @@ def _add_system(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         given = form.cleaned_data
         try:
-            charge(request, pairs=run.dataset.lines + given["file"].size // BYTES_A_PAIR)
+            charge(request, pairs=run.dataset.reading_cost + given["file"].size // BYTES_A_PAIR)
             scores = read_upload(given["file"], run.dataset.judgements(), given["vectors"], given["column"])
             job = benchmark.with_system(run, cast(User, request.user), given["name"], scores)
             return redirect(benchmark.results_url(job))

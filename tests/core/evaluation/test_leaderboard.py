@@ -11,6 +11,7 @@ from PIL import Image
 import relatedness
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.analysis import analyse
+from relatedness.core.evaluation.exports import results_table
 from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.results import Scoring
 
@@ -98,3 +99,9 @@ def test_pdflatex_compiles_the_table_whatever_the_names(tmp_path):
         compiled = subprocess.run(command, cwd=tmp_path, capture_output=True)
         assert compiled.returncode == 0, compiled.stdout.decode(errors="replace")[-1000:]
     assert (tmp_path / "table.tex").read_text().count(r"\begin{tabular}") == 2
+
+
+def test_one_run_s_table_has_the_marks_too():
+    run = record() | {"wiki": {"name": "tiny", "checksum": ""}, "version": "", "id": 1, "seed": 0}
+    lines = {line.split()[0]: line for line in results_table(run).splitlines()}
+    assert [lines[name].count("dagger") for name in NOISE] == [0, 0, 4]
