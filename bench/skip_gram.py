@@ -9,10 +9,10 @@ from gensim.models import Word2Vec
 
 from relatedness.core.arrays import store
 from relatedness.core.arrays.kernels import CORES, Array, Scores
-from relatedness.core.embeddings.vocabulary import written_words
 from relatedness.core.ingest.scan import ScannedPart, scan_part
 from relatedness.core.text.language import content_lemmas, lemma
 from relatedness.core.text.prose import Prose
+from relatedness.core.text.tokens import tokens
 
 
 class SkipGram:
@@ -26,7 +26,7 @@ class SkipGram:
 
     def _vector(self, text: str) -> Array:
         lemmas = content_lemmas(text, self.language) or [
-            lemma(word, self.language) for word in written_words(text)
+            lemma(word, self.language) for word, _, _ in tokens(text)
         ]
         if known := [word for word in lemmas if word in self.words]:
             return self.words.get_mean_vector(known, post_normalize=True)

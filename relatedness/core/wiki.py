@@ -246,11 +246,11 @@ class Wiki:
         limits.check(len(terms), limits.EXPANDED_TERMS, "terms to relate")
         for kind in kinds:
             _one_of(kind, EXPANSIONS, "What to include")
-        chosen = self._measure(measure)
-        for text in compress(terms, self._look_up(terms).first < 0):
+        chosen, queries = self._measure(measure), self._look_up(terms)
+        for text in compress(terms, queries.first < 0):
             if np.isnan(self.score([(text, text)], measure)[0]):
                 raise self._unknown(text)
-        return most_related(self.index, terms, chosen, top, kinds, dates)
+        return most_related(self.index, queries, chosen, top, kinds, dates)
 
     def paths(self, a: str, b: str, limit: int = 1) -> Paths:
         """Up to `limit` of the shortest paths in each direction."""

@@ -77,9 +77,7 @@ def lower_bound(values: Array, wanted: int, low: int, high: int) -> int:
 
 
 def offsets_of(lengths: Array) -> Offsets:
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.cumsum(lengths, out=offsets[1:])
-    return offsets
+    return _offsets(np.ascontiguousarray(lengths, np.int64))
 
 
 def spans(starts: Array, lengths: Array) -> Offsets:
@@ -88,8 +86,26 @@ def spans(starts: Array, lengths: Array) -> Offsets:
     >>> spans(np.array([10, 3]), np.array([2, 3])).tolist()
     [10, 11, 3, 4, 5]
     """
-    offsets = offsets_of(lengths)
-    return np.repeat(starts - offsets[:-1], lengths) + np.arange(offsets[-1])
+    return _spans(np.ascontiguousarray(starts, np.int64), offsets_of(lengths))
+
+
+@kernel
+def _offsets(lengths: Offsets) -> Offsets:
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    for at, length in enumerate(lengths):
+        offsets[at + 1] = offsets[at] + length
+    return offsets
+
+
+@kernel
+def _spans(starts: Offsets, offsets: Offsets) -> Offsets:
+    if len(starts) + 1 != len(offsets) or (offsets[1:] < offsets[:-1]).any():
+        raise ValueError
+    positions = np.empty(offsets[-1], np.int64)
+    for span, start in enumerate(starts):
+        for at in range(offsets[span], offsets[span + 1]):
+            positions[at] = start + at - offsets[span]
+    return positions
 
 
 def count_pairs(firsts: Array, seconds: Array) -> tuple[Ids, Ids, Offsets]:

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from itertools import compress
 from typing import NamedTuple, cast
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Keys
+from relatedness.core.arrays.kernels import Array, Ids, Keys, Offsets
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.arrays.vectors import Vectors
@@ -14,10 +15,10 @@ from relatedness.core.embeddings.affixes import Affixes
 from relatedness.core.storage.index import Index
 from relatedness.core.text.alphabet import Alphabet
 from relatedness.core.text.language import composed, lemma
-from relatedness.core.text.tokens import by_character, tokens
+from relatedness.core.text.tokens import by_character, word_spans
 
 WITHOUT_WORDS = "The wiki {wiki} has only links, not the articles' words; ingest a dump without --links-only."
-SIGNS_AFTER_NAME = re.compile(r"(?<!\d)[+#]{1,2}(?![\w+#])")
+SIGNS_AFTER_NAME = re.compile(rb"[+#](?<!\d[+#])[+#]?(?![\w+#])")
 
 
 class Spellings(NamedTuple):
@@ -68,45 +69,35 @@ def embeddings_of(index: Index) -> Embeddings:
     return cast(Embeddings, index.part("embeddings", Embeddings))
 
 
-def written_words(text: str) -> list[str]:
-    """A name that ends in signs also counts whole, so that it is not taken for its letters alone.
-
-    >>> written_words("C++, F# and 1+1")
-    ['C', 'F', 'and', '1', '1', 'C++', 'F#']
-    """
-    if text.isascii() and text.isalnum():
-        return [text]
-    found = tokens(text := composed(text))
-    signed = [token.text + signs[0] for token in found if (signs := SIGNS_AFTER_NAME.match(text, token.end))]
-    return [token.text for token in found] + signed
-
-
-def wiki_words(index: Index, text: str) -> list[str]:
-    """The written words, cut as this wiki's own were when it learnt them."""
-    words = written_words(text)
-    return (
-        words if index.manifest.knows_scripts else [piece for word in words for piece in by_character(word)]
-    )
+def written_words(index: Index, texts: Sequence[str]) -> tuple[Strings, Offsets]:
+    """The texts' words, cut as this wiki's own were, and where each text's begin."""
+    cut = texts if index.manifest.knows_scripts else map(by_character, texts)
+    typed = Strings.of([composed(text) + " " for text in cut])
+    starts, ends, offsets = word_spans(typed)
+    # A name keeps the signs that it ends in, so that C++ is not taken for its letter.
+    for signs in SIGNS_AFTER_NAME.finditer(typed.data.tobytes()):
+        if (word := ends.searchsorted(signs.start())) < len(ends) and ends[word] == signs.start():
+            ends[word] = signs.end()
+    return Strings.cut(typed.data, starts, ends), offsets
 
 
 def lemmas_of(index: Index, text: str) -> list[str]:
-    lemmas = [lemma(word, index.manifest.language) for word in written_words(text)]
+    lemmas = [lemma(word, index.manifest.language) for word in written_words(index, [text])[0].texts()]
     return index.lexicon.alphabet.strip_accents(Strings.of(lemmas)).texts()
 
 
-def find_words(index: Index, texts: Sequence[Sequence[str]]) -> Sparse:
-    """A row for each list of written words. An entry is a word, or -1, and weighs its idf."""
+def find_words(index: Index, forms: Strings, offsets: Offsets) -> Sparse:
+    """For some written words, a row for each text. An entry is a word, or -1, and weighs its idf."""
     vocabulary, alphabet = vocabulary_of(index), index.lexicon.alphabet
-    written = Strings.of(forms := [form for text in texts for form in text])
-    words = vocabulary.spellings.find(written, alphabet)
-    if unseen := np.flatnonzero(words < 0).tolist():
-        lemmas = [lemma(forms[place], index.manifest.language) for place in unseen]
+    words = vocabulary.spellings.find(forms, alphabet)
+    if len(unseen := np.flatnonzero(words < 0)):
+        lemmas = [lemma(form, index.manifest.language) for form in forms.take(unseen).texts()]
         words[unseen] = vocabulary.spellings.find(Strings.of(lemmas), alphabet)
-        if derived := {at: base for at, base in zip(unseen, lemmas, strict=True) if words[at] < 0}:
-            words[list(derived)] = _base_words(vocabulary, alphabet, list(derived.values()))
+        if derived := list(compress(lemmas, words[unseen] < 0)):
+            words[words < 0] = _base_words(vocabulary, alphabet, derived)
     weights = np.full(len(words), np.log1p(index.manifest.articles), np.float32)
     weights[words >= 0] = vocabulary.idf[words[words >= 0]]
-    return Sparse.of_lengths(np.array([len(text) for text in texts], np.int64), words, weights)
+    return Sparse(offsets, words, weights)
 
 
 def _base_words(vocabulary: Vocabulary, alphabet: Alphabet, lemmas: list[str]) -> Ids:

@@ -48,7 +48,7 @@ def corrections(index: Index, typed: str, limit: int) -> list[int]:
 
     Wikis have typos too, so a word that only a few articles use is no proof of a spelling.
     """
-    rarest = find_words(index, [written_words(typed)]).weights.max(initial=0)
+    rarest = find_words(index, *written_words(index, [typed])).weights.max(initial=0)
     if rarest < np.log((index.manifest.articles + 1) / RARE_WORD):
         return []
     return _first(

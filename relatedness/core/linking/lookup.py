@@ -31,7 +31,7 @@ QUOTED = re.compile(r"""["'“”‘’„‚«»‹›「『]\s*(.+?)\s*["'“�
 Found = tuple[Array, Senses]  # some queries, and a row of senses for each
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Queries:
     texts: Sequence[str]  # as typed
     spellings: Sequence[str]  # without the quotes, escapes or address around them
@@ -117,9 +117,9 @@ def unwrapped(text: str) -> str:
 def look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries:
     """Without `lemmas`, only the names as they are written count."""
     queries = _look_up(index, texts, lemmas)
-    marked = (
-        {query: text for query, text in enumerate(texts) if MAY_BE_FOREIGN.search(text)} if lemmas else {}
-    )
+    marked = {query: text for query, text in enumerate(texts) if lemmas and MAY_BE_FOREIGN.search(text)}
+    if not marked:
+        return queries
     untitled = {query for query in marked if not 0 <= queries.titled[query] < index.manifest.articles}
     if own := in_own_terms(index, marked, untitled, lambda other, terms: _look_up(other, terms).first):
         return replace(

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from relatedness.core.embeddings.vocabulary import (
     find_words,
     lemmas_of,
     vocabulary_of,
-    wiki_words,
+    written_words,
 )
 from relatedness.core.graph.record import LABEL, REDIRECT, TITLE
 from relatedness.core.linking.lookup import Queries
@@ -53,18 +54,30 @@ class Readings(NamedTuple):
         return Scored(scores, self.terms[a], self.terms[b], details or {}, read_as[np.array([a, b])])
 
 
+# Several measures, and the search and the scoring of one, read the same queries.
+_known: WeakKeyDictionary[Queries, Readings] = WeakKeyDictionary()
+
+
 def read(index: Index, queries: Queries) -> Readings:
     """Each query in its first sense. A pinned article has its title's words, unless it has namesakes."""
+    if queries not in _known:
+        _known[queries] = _read(index, queries)
+    return _known[queries]
+
+
+def _read(index: Index, queries: Queries) -> Readings:
     terms, texts = queries.first, list(queries.spellings)
-    pins = np.flatnonzero(queries.pinned)
-    has_own_name = (terms[pins] >= 0) & ~has_namesakes(index, terms[pins])
-    for query, title, own in zip(pins.tolist(), index.titles(terms[pins].clip(0)), has_own_name, strict=True):
-        texts[query] = title if own else ""
-    written = find_words(index, [wiki_words(index, text) for text in texts])
+    if len(pins := np.flatnonzero(queries.pinned)):
+        has_own_name = (terms[pins] >= 0) & ~has_namesakes(index, terms[pins])
+        for query, title, own in zip(
+            pins.tolist(), index.titles(terms[pins].clip(0)), has_own_name, strict=True
+        ):
+            texts[query] = title if own else ""
+    written = find_words(index, *written_words(index, texts))
     words, lengths = written.where(written.ids >= 0).normalised(1), written.lengths()
     worded = (lengths > 0) & (words.lengths() == lengths)
-    phrases = np.flatnonzero(worded & (lengths > 1) & (terms < 0)).tolist()
-    worded[phrases] = are_ordinary(index, [texts[query] for query in phrases])
+    if phrases := np.flatnonzero(worded & (lengths > 1) & (terms < 0)).tolist():
+        worded[phrases] = are_ordinary(index, [texts[query] for query in phrases])
     kinds = np.full(len(terms), LABEL, np.uint8)
     kinds[terms >= 0] = queries.kinds[queries.senses.starts[terms >= 0]]
     common = worded & (lengths == 1)

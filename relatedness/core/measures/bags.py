@@ -8,7 +8,7 @@ from relatedness.core.arrays.batches import in_tiles
 from relatedness.core.arrays.kernels import Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.embeddings.articles import own_descriptions
-from relatedness.core.embeddings.vocabulary import find_words, lemmas_of, vocabulary_of, wiki_words
+from relatedness.core.embeddings.vocabulary import find_words, lemmas_of, vocabulary_of, written_words
 from relatedness.core.linking.lookup import Pairs
 from relatedness.core.linking.readings import are_same, read
 from relatedness.core.measures.measure import NOT_THE_SAME, Scorer, TextPairs, TextScorer, distinct
@@ -27,9 +27,8 @@ BagScorer = Callable[[Index, Sparse, Ids, Ids], Scores]
 def read_bags(index: Index, texts: Sequence[str]) -> Sparse:
     """Each text's words, by log tf * idf. Words that the wiki lacks are numbered after its own."""
     language, size = index.manifest.language, len(vocabulary_of(index).idf)
-    written = [wiki_words(index, text) for text in texts]
-    forms = [form for text in written for form in text]
-    words = find_words(index, written)
+    written, offsets = written_words(index, texts)
+    words, forms = find_words(index, written, offsets), written.texts()
     strangers: dict[str, int] = {}
     for place in np.flatnonzero(words.ids < 0).tolist():
         words.ids[place] = size + strangers.setdefault(lemma(forms[place], language), len(strangers))

@@ -37,6 +37,8 @@ class Measure:
     requires: tuple[str, ...] = ()  # the components that it reads, beyond the graph
     # The articles among which the best `top` for a single query lie. Without it, `related` borrows others'.
     candidates: Callable[[Index, Queries, int], Ids] | None = None
+    # A quicker way to the scores of a single query with some articles other than its own.
+    score_articles: Callable[[Index, Queries, Ids], Scores] | None = None
     # For two texts and their score, each signal's part of that score.
     text_signals: Callable[[Index, str, str, float], dict[str, float]] | None = None
     signals: Mapping[str, str] = field(default_factory=dict, compare=False)  # what each part of a score means

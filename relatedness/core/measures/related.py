@@ -6,7 +6,7 @@ from itertools import compress, islice
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids
+from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.arrays.ragged import spans
 from relatedness.core.arrays.vectors import Vectors, cosines_to
 from relatedness.core.embeddings.vocabulary import embeddings_of, lemmas_of, vocabulary_of, written_words
@@ -32,10 +32,10 @@ DESCRIBING = 4  # words are taken from the description of each of the closest ar
 
 
 def most_related(
-    index: Index, terms: Sequence[str], measure: Measure, top: int, include: Collection[str], dates: bool
+    index: Index, queries: Queries, measure: Measure, top: int, include: Collection[str], dates: bool
 ) -> list[Related]:
     """Candidates are scored as any pair is: by the mean of their scores with each of the terms."""
-    queries = look_up(index, terms)
+    terms = queries.texts
     dates = dates or any(map(is_date, index.titles(queries.first[queries.first >= 0])))
     singly = [queries] if len(terms) == 1 else [look_up(index, [term]) for term in terms]
     articles = np.unique(
@@ -45,7 +45,11 @@ def most_related(
         (articles < index.manifest.articles) & (articles[:, None] != queries.first).all(axis=1)
     ]
     titles = index.titles(articles)
-    found = _best(index, queries.with_terms(articles, titles), titles, measure, top, dates)
+    if measure.score_articles:
+        scores = np.mean([measure.score_articles(index, query, articles) for query in singly], axis=0)
+    else:
+        scores = _scores(index, queries.with_terms(articles, titles), len(terms), measure)
+    found = _best(titles, scores, top, dates)
     ids = dict(zip(titles, articles.tolist(), strict=True))
     for article in found:
         article.wikidata = index.wikidata(ids[article.title])
@@ -56,7 +60,9 @@ def most_related(
             texts = _unseen(
                 index, gather(index, queries, closest, top), [*terms, *(each.title for each in found)]
             )
-            for each in _best(index, look_up(index, [*terms, *texts]), texts, measure, top, dates):
+            for each in _best(
+                texts, _scores(index, look_up(index, [*terms, *texts]), len(terms), measure), top, dates
+            ):
                 each.kind = kind[:-1]
                 found.append(each)
     return sorted(found, key=lambda related: -related.score)[:top]
@@ -69,13 +75,15 @@ def _candidates(index: Index, query: Queries, measure: Measure, top: int) -> Ids
     return np.concatenate([search(index, query, BORROWED * top) for search in searches])
 
 
-def _best(
-    index: Index, queries: Queries, shown: list[str], measure: Measure, top: int, dates: bool
-) -> list[Related]:
-    """The candidates are the last of the queries, and the terms that were asked about are the others."""
-    asked = len(queries) - len(shown)
-    a, b = np.indices((asked, len(shown)), np.int32).reshape(2, -1)
-    scores = measure.score(index, Pairs(queries, a, b + asked)).scores.reshape(asked, len(shown)).mean(axis=0)
+def _scores(index: Index, queries: Queries, asked: int, measure: Measure) -> Scores:
+    """The first few queries are the terms that were asked about, and the others are the candidates."""
+    a, b = np.indices((asked, len(queries) - asked), np.int32).reshape(2, -1)
+    return (
+        measure.score(index, Pairs(queries, a, b + asked)).scores.reshape(asked, len(a) // asked).mean(axis=0)
+    )
+
+
+def _best(shown: list[str], scores: Scores, top: int, dates: bool) -> list[Related]:
     ranked = (Related(shown[at], float(scores[at])) for at in np.argsort(-scores, kind="stable").tolist())
     return list(
         islice((each for each in ranked if each.score > 0 and (dates or not is_date(each.title))), top)
@@ -94,7 +102,7 @@ def _other_names(index: Index, queries: Queries, closest: Array, top: int) -> li
 
 def _words(index: Index, queries: Queries, closest: Array, top: int) -> list[str]:
     """Those in the titles of the closest articles and, where the wiki has them, the nearest word vectors."""
-    texts = [word.lower() for title in index.titles(closest) for word in written_words(title)]
+    texts = [word.lower() for word in written_words(index, index.titles(closest))[0].texts()]
     vocabulary = vocabulary_of(index)
     if index.has("words") and vocabulary.written.size:
         embeddings, readings = embeddings_of(index), read(index, queries)

@@ -10,7 +10,7 @@ import numpy as np
 from relatedness.core.arrays.batches import in_tiles
 from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
-from relatedness.core.arrays.vectors import Vectors, unit
+from relatedness.core.arrays.vectors import Vectors, cosines_to, unit
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
@@ -67,14 +67,27 @@ def score(index: Index, pairs: Pairs) -> Scored:
     def tile(sides: Array, i: Ids, j: Ids) -> Scores:
         return vectors_of(index, pairs.queries, readings.take(sides), parameters_of(index)).cosines(i, j)
 
-    return readings.scored(a, b, np.where(same, 1, np.clip((1 + in_tiles(tile, a, b)) / 2, 0, NOT_THE_SAME)))
+    return readings.scored(a, b, np.where(same, 1, _from_cosines(in_tiles(tile, a, b))))
+
+
+def score_articles(index: Index, query: Queries, articles: Ids) -> Scores:
+    (code,), (scale,) = _of_query(index, query)
+    return _from_cosines(
+        cosines_to(articles_of(index).vectors.take(articles), code, scale).astype(np.float64)
+    )
 
 
 def candidates(index: Index, query: Queries, top: int) -> Ids:
     """One more than is wanted, since the query's own article is no answer."""
-    return articles_of(index).nearest(
-        vectors_of(index, query, read(index, query), parameters_of(index)), top + 1
-    )
+    return articles_of(index).nearest(_of_query(index, query), top + 1)
+
+
+def _of_query(index: Index, query: Queries) -> Vectors:
+    return vectors_of(index, query, read(index, query), parameters_of(index))
+
+
+def _from_cosines(cosines: Scores) -> Scores:
+    return np.minimum(np.maximum(1 + cosines, 0) / 2, NOT_THE_SAME)
 
 
 MEASURE = Measure(
@@ -85,4 +98,5 @@ MEASURE = Measure(
     terms=score,
     requires=("words", "articles", "phrases"),
     candidates=candidates,
+    score_articles=score_articles,
 )

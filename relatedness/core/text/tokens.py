@@ -48,13 +48,14 @@ def tokens(text: str) -> list[Token]:
     ]
 
 
-def by_character(word: str) -> list[str]:
+def by_character(text: str) -> str:
+    """With each character of a script without spaces as a word of its own.
+
+    >>> by_character("会社 firm").split()
+    ['会', '社', 'firm']
     """
-    >>> by_character("会社"), by_character("firm")
-    (['会', '社'], ['firm'])
-    """
-    is_spaceless = not word.isascii() and regex.match(ROLES[SPACELESS], word, regex.VERSION1)
-    return regex.findall(r"\P{M}\p{M}*", word) if is_spaceless else [word]
+    character = ROLES[SPACELESS].removesuffix("+") + r"\p{M}*"
+    return text if text.isascii() else regex.sub(character, r" \g<0> ", text, flags=regex.VERSION1)
 
 
 def word_spans(texts: Strings) -> tuple[Offsets, Offsets, Offsets]:

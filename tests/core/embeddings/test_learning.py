@@ -9,7 +9,13 @@ from relatedness.core.embeddings.affixes import find_affixes
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.corpus import Corpus
 from relatedness.core.embeddings.svd import randomised_svd
-from relatedness.core.embeddings.vocabulary import Spellings, embeddings_of, find_words, vocabulary_of
+from relatedness.core.embeddings.vocabulary import (
+    Spellings,
+    embeddings_of,
+    find_words,
+    vocabulary_of,
+    written_words,
+)
 from relatedness.core.linking.lookup import look_up
 from relatedness.core.text.tokens import NAMED, OPENS, PLAIN
 from tests.wikis import TINY, write_dump
@@ -18,7 +24,7 @@ PAIRS = [("cat", "dog"), ("jaguar", "car"), ("wild", "stripes"), ("jungle", "whi
 
 
 def words(wiki, *forms):
-    return find_words(wiki.index, [forms]).ids.tolist()
+    return find_words(wiki.index, *written_words(wiki.index, forms)).ids.tolist()
 
 
 def test_inflections_and_cases_have_one_lemma(tiny):

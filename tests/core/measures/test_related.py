@@ -60,3 +60,13 @@ def test_one_unknown_term_among_several_is_named(wiki):
 def test_a_wrong_argument_is_refused(tiny, call):
     with pytest.raises(Refusal):
         call(tiny)
+
+
+@pytest.mark.parametrize("measure", ["ensemble", "vectors", "fwlvsm"])
+@pytest.mark.parametrize("term", ["cat", "jaguar", "[[Jaguar]]", "jungle"])
+def test_each_score_is_that_of_the_pair(tiny, measure, term):
+    found = tiny.related(term, measure, top=5)
+    assert len(found) > 1
+    assert [each.score for each in found] == pytest.approx(
+        tiny.score([(term, f"[[{t}]]") for t in titles(found)], measure)
+    )

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.embeddings.vocabulary import wiki_words
+from relatedness.core.embeddings.vocabulary import written_words
 from relatedness.core.storage.index import Index
 from relatedness.core.text.alphabet import alphabet
 from relatedness.core.text.prose import read_prose
@@ -55,7 +55,7 @@ def test_words_are_told_apart_unless_wikirel_1_learnt_the_wiki(build_wiki):
     wiki = build_wiki(pages, language="ja", links_only=False)
     assert wiki.score([("会社", "社会"), ("会社", "利益")], "esa").round(1).tolist() == [0, 1]
     migrated = Index(wiki.index.folder, replace(wiki.manifest, knows_scripts=False))
-    assert wiki_words(migrated, "会社 firm") == ["会", "社", "firm"]
+    assert written_words(migrated, ["会社 firm"])[0].texts() == ["会", "社", "firm"]
 
 
 def test_a_word_has_one_number_in_any_case():
