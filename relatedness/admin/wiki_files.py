@@ -17,7 +17,8 @@ from django.views.decorators.http import require_POST
 from relatedness import jobs
 from relatedness.admin.base import ReadOnlyAdmin
 from relatedness.core.errors import Refusal
-from relatedness.core.storage import library, rebuilding, transfer
+from relatedness.core.ingest import rebuilding
+from relatedness.core.storage import library, transfer
 from relatedness.jobs import importing, ingest, repair, sources, upgrade
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build

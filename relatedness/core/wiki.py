@@ -13,7 +13,7 @@ import numpy as np
 from relatedness.core import limits
 from relatedness.core.arrays.kernels import Array, Scores
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.graph import listing
+from relatedness.core.storage import listing
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking import completion
 from relatedness.core.linking.linker.links import link_texts

@@ -9,7 +9,8 @@ from typing import Any
 
 from relatedness import jobs
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.storage import checksums, library, rebuilding
+from relatedness.core.ingest import rebuilding
+from relatedness.core.storage import checksums, library
 from relatedness.core.storage.files import write_atomically
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent

@@ -5,7 +5,8 @@ from typing import Any
 from django.utils.http import urlencode
 
 from relatedness.core.errors import Refusal
-from relatedness.core.storage import library, rebuilding
+from relatedness.core.ingest import rebuilding
+from relatedness.core.storage import library
 from relatedness.core.storage.components import Choices
 from relatedness.core.storage.progress import Report
 from relatedness.jobs.ingest import build_key, subject

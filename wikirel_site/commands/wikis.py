@@ -251,7 +251,7 @@ def links(wiki: str | None, counts: bool) -> None:
     Example:
       wikirel export links --wiki sample > links.tsv
     """
-    from relatedness.core.graph.listing import edge_list
+    from relatedness.core.storage.listing import edge_list
 
     for lines in edge_list(relatedness.open(wiki).index, counts):
         sys.stdout.buffer.write(lines.data)
@@ -282,4 +282,20 @@ def terms(wiki: str | None, as_json: bool) -> None:
     else:
         lines = chain(["\t".join(Article._fields)], map(as_row, articles))
     sys.stdout.buffer.writelines(f"{line}\n".encode() for line in lines)
+    sys.stdout.buffer.flush()
+
+
+@export.command()
+@wiki_option
+@click.option("--articles", is_flag=True, help="Give the articles, as ENTITY/Some_title, and not the words.")
+def vectors(wiki: str | None, articles: bool) -> None:
+    """The vectors that the wiki learnt, in word2vec's text format.
+
+    \b
+    Example:
+      wikirel export vectors > words.txt
+    """
+    from relatedness.core.lists.word2vec import word2vec_text
+
+    sys.stdout.buffer.writelines(word2vec_text(relatedness.open(wiki).index, articles))
     sys.stdout.buffer.flush()

@@ -74,10 +74,12 @@ def written_words(index: Index, texts: Sequence[str]) -> tuple[Strings, Offsets]
     cut = texts if index.manifest.knows_scripts else map(by_character, texts)
     typed = Strings.of([composed(text) + " " for text in cut])
     starts, ends, offsets = word_spans(typed)
-    # A name keeps the signs that it ends in, so that C++ is not taken for its letter.
-    for signs in SIGNS_AFTER_NAME.finditer(typed.data.tobytes()):
-        if (word := ends.searchsorted(signs.start())) < len(ends) and ends[word] == signs.start():
-            ends[word] = signs.end()
+    # A name that ends in signs also counts whole, so that C++ is not taken for its letter.
+    signs = {found.start(): found.end() for found in SIGNS_AFTER_NAME.finditer(typed.data.tobytes())}
+    if signs and len(signed := np.flatnonzero(np.isin(ends, list(signs)))):
+        whole = [signs[end] for end in ends[signed].tolist()]
+        starts, ends = np.insert(starts, signed + 1, starts[signed]), np.insert(ends, signed + 1, whole)
+        offsets += signed.searchsorted(offsets)
     return Strings.cut(typed.data, starts, ends), offsets
 
 

@@ -16,9 +16,9 @@ from relatedness.core.embeddings.learning import WORDS
 from relatedness.core.embeddings.names import NAME_WORDS
 from relatedness.core.embeddings.pretrained import ENCODER
 from relatedness.core.errors import Refusal
-from relatedness.core.graph.building import GRAPH, PAGES, RECORD
 from relatedness.core.graph.record import REDIRECT
 from relatedness.core.ingest.companions import is_companion, read_page_properties
+from relatedness.core.ingest.indexing import GRAPH, PAGES, RECORD
 from relatedness.core.ingest.openings import TEXT
 from relatedness.core.ingest.resolution.names import gather_names
 from relatedness.core.ingest.resolution.pages import Resolved, read_all_titles

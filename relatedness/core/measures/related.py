@@ -1,7 +1,7 @@
 """Query expansion: the articles, words and other names that are most related to some terms."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from itertools import compress, islice
 
 import numpy as np

@@ -10,8 +10,8 @@ from typing import Any
 from relatedness.core.arrays import store
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.learning import WORDS
-from relatedness.core.graph.building import RECORD
 from relatedness.core.ingest import pipeline
+from relatedness.core.ingest.indexing import RECORD
 from relatedness.core.storage.components import Component, recorded
 from relatedness.core.storage.files import share
 from relatedness.core.storage.manifest import FORMAT, Manifest

@@ -15,8 +15,8 @@ from relatedness.core.embeddings.model_files import ENGLISH, Unreachable
 from relatedness.core.evaluation.catalogue import DATA
 from relatedness.core.evaluation.correlation import filled
 from relatedness.core.evaluation.reader import read_pairs
-from relatedness.core.ingest import pipeline
-from relatedness.core.storage import library, rebuilding
+from relatedness.core.ingest import pipeline, rebuilding
+from relatedness.core.storage import library
 from tests.wikis import TINY, publish, write_dump
 
 FEW_IN_ADVANCE = {"encodings": {"max_words": 1, "max_articles": 1}}

@@ -7,8 +7,8 @@ import pytest
 
 import relatedness
 from relatedness import Refusal
-from relatedness.core.ingest import pipeline
-from relatedness.core.storage import library, rebuilding
+from relatedness.core.ingest import pipeline, rebuilding
+from relatedness.core.storage import library
 from relatedness.core.storage.components import Component, NoParameters
 from tests.wikis import a_file_of, flip
 

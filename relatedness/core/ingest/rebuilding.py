@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from relatedness.core.arrays import store
-from relatedness.core.graph.building import PAGES, RECORD
 from relatedness.core.ingest import pipeline
+from relatedness.core.ingest.indexing import PAGES, RECORD
 from relatedness.core.storage import checksums, components, library
 from relatedness.core.storage.components import Choices
 from relatedness.core.storage.files import share
