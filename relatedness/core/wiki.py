@@ -13,7 +13,6 @@ import numpy as np
 from relatedness.core import limits
 from relatedness.core.arrays.kernels import Array, Scores
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.storage import listing
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking import completion
 from relatedness.core.linking.linker.links import link_texts
@@ -51,7 +50,7 @@ from relatedness.core.results import (
     TextPairing,
     Topic,
 )
-from relatedness.core.storage import library, transfer
+from relatedness.core.storage import library, listing, transfer
 from relatedness.core.storage.index import Index
 
 __all__ = ["Direction", "Measure", "Wiki", "open_wiki", "pin", "pinned_title"]

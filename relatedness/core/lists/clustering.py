@@ -7,13 +7,13 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.vectors import unit
-from relatedness.core.embeddings.vocabulary import written_words
 from relatedness.core.linking.lookup import look_up
 from relatedness.core.lists.embedding import embed
 from relatedness.core.measures.measure import Kind
 from relatedness.core.results import Cluster
 from relatedness.core.storage.index import Index
 from relatedness.core.text.language import lemma, stop_words
+from relatedness.core.text.tokens import tokens
 
 LINKED = 2_000  # Linkage needs every distance. Any further items join the closest of these items' groups.
 ROUNDS = 10
@@ -81,7 +81,7 @@ def _categories(index: Index, terms: list[str]) -> list[set[str]]:
 
 def _words(index: Index, texts: list[str]) -> list[set[str]]:
     language, stop = index.manifest.language, stop_words(index.manifest.language)
-    written = ({word.lower() for word in written_words(text) if word.isalpha()} - stop for text in texts)
+    written = ({word.lower() for word, _, _ in tokens(text) if word.isalpha()} - stop for text in texts)
     return [{lemma(word, language) for word in words} for words in written]
 
 
