@@ -2,12 +2,16 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
 from relatedness.core.config import home
 from relatedness.jobs import startup
 from relatedness.models.jobs import Job
+from tests.site.sites import with_settings
+from tests.wikis import TINY, write_dump
 
 
 def write_long_ago(folder, *names):
@@ -43,3 +47,31 @@ def test_a_start_clears_forgotten_scans_but_nothing_that_a_user_put_beside_them(
     for name in mine:
         assert (work / name).read_text() == "mine"
     shutil.rmtree(work / "thesis")
+
+
+FILL_AND_DELETE = """
+set -e
+mount -t tmpfs -o size=150m tmpfs "$WIKIREL_HOME"
+wikirel() { "$PYTHON" -m wikirel_site "$@"; }
+wikirel ingest "$DUMP" --name zoo --links-only
+cat /dev/zero > "$WIKIREL_HOME/filler" || true
+wikirel wikis delete zoo
+ls "$WIKIREL_HOME/wikis"
+"""
+
+
+def test_a_wiki_can_be_deleted_from_a_full_disk(tmp_path):
+    (small := tmp_path / "home").mkdir()
+    privately = ["unshare", "--mount", "sh", "-c"]
+    if not shutil.which("unshare") or subprocess.call([*privately, f"mount -t tmpfs tmpfs {small}"]):
+        pytest.skip("this user cannot mount a small disk")
+    settings = {"WIKIREL_HOME": small, "PYTHON": sys.executable, "DUMP": write_dump(tmp_path / "a.xml", TINY)}
+    result = subprocess.run(
+        [*privately, FILL_AND_DELETE],
+        env=with_settings(settings),
+        capture_output=True,
+        text=True,
+        timeout=300,
+    )
+    assert "No space left" in result.stderr
+    assert result.stdout.endswith("Deleted zoo.\n"), result.stderr

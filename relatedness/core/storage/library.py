@@ -114,21 +114,21 @@ def spare_manifest(wiki: Path) -> Manifest | None:
 
 
 def open_index(name: str | None = None) -> Index:
-    return open_folder(wiki_folder(manifest_of(name).name))
+    manifest = manifest_of(name)
+    return open_folder(wiki_folder(manifest.name), manifest)
 
 
-def open_folder(wiki: Path) -> Index:
+def open_folder(wiki: Path, manifest: Manifest | None = None) -> Index:
     """Its damaged components are refused when they are used, but nothing serves without the graph."""
-    while True:
-        manifest = read(wiki)
-        try:
-            index = _index(wiki / manifest.build, manifest)
-            index.require("graph")
-            return index
-        except (Refusal, FileNotFoundError):
-            # A newer build may have replaced this one while it was being opened.
-            if read(wiki) == manifest:
-                raise
+    manifest = manifest or read(wiki)
+    try:
+        index = _index(wiki / manifest.build, manifest)
+        index.require("graph")
+    except (Refusal, FileNotFoundError):
+        if read(wiki) == manifest:
+            raise
+        return open_folder(wiki)  # A newer build has replaced this one while it was being opened.
+    return index
 
 
 def release_deleted() -> None:
