@@ -14,7 +14,7 @@ MARK = ".wikirel"
 RESTORING = "restore-unfinished"  # a file that is there while the data is half restored
 MARKS = (MARK, "locks/initdb", "locks/secret-key", "uploading")  # Version 1 left one of the others.
 # What may precede the first start: dumps to load, what commands with no server keep, and the system's own.
-EXPECTED = {MARK, "dumps", "lemmas", "written", "lost+found", ".DS_Store"}
+EXPECTED = {MARK, "dumps", "catalogue", "lemmas", "locks", "written", "lost+found", ".DS_Store"}
 
 
 def private_folder(name: str) -> Path:

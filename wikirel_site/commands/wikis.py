@@ -65,6 +65,8 @@ def list_wikis(as_json: bool) -> None:
                 "no" if w.links_only else "yes",
                 w.dump_date[:10],
             )
+            if w.articles
+            else (w.name, *[None] * 5)
             for w in loaded
         ]
         print_table(["name", "language", "articles", "links", "words", "dump date"], rows)
