@@ -24,7 +24,7 @@ from relatedness.core.lists.closest import closest_pairs, pairs_above
 from relatedness.core.lists.clustering import cluster
 from relatedness.core.lists.embedding import embed
 from relatedness.core.lists.items import Items, are_texts, holds_texts
-from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of
+from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of, variants
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, distinct, why_unavailable
 from relatedness.core.measures.related import EXPANSIONS, most_related
@@ -53,7 +53,7 @@ from relatedness.core.results import (
 from relatedness.core.storage import library, listing, transfer
 from relatedness.core.storage.index import Index
 
-__all__ = ["Direction", "Measure", "Wiki", "open_wiki", "pin", "pinned_title"]
+__all__ = ["Direction", "Measure", "Wiki", "measures_of", "open_wiki", "pin", "pinned_title", "variants"]
 
 
 class Wiki:
@@ -80,10 +80,6 @@ class Wiki:
     @property
     def text_measures(self) -> dict[str, Measure]:
         return self._offered("texts")
-
-    def all_measures(self, kind: Kind = "terms") -> dict[str, Measure]:
-        """The measures of "terms" or of "texts", with those that this wiki lacks the data for."""
-        return measures_of(kind)
 
     def or_default(self, measures: Iterable[str]) -> list[str]:
         """Each of the names once, or else that of this wiki's default measure."""

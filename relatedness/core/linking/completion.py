@@ -9,16 +9,18 @@ from rapidfuzz.distance import OSA
 
 from relatedness.core.arrays.kernels import Ids
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.embeddings.vocabulary import find_words, written_words
+from relatedness.core.embeddings.vocabulary import find_words, vocabulary_of, written_words
 from relatedness.core.graph.prefixes import names_spelt, names_starting
 from relatedness.core.linking.lookup import look_up, pinned_title, unwrapped
 from relatedness.core.storage.index import Index
+from relatedness.core.text.language import in_dictionary
 
 MOST_LINKED = 10_000  # titles that are always tried
 SAME_START = 2_000  # names that are tried for each of the text's first few letters
 NAMES_PER_TERM = 100
 LONGEST_RESPELT = 40
-RARE_WORD = 8  # articles
+LONG_WORD = 7  # letters, among which two slips still leave little doubt
+RARE_WORD, RARE_LINK = 8, 8  # articles that use a word, or that link to a term
 
 
 def complete(index: Index, typed: str, limit: int) -> list[int]:
@@ -48,15 +50,25 @@ def corrections(index: Index, typed: str, limit: int) -> list[int]:
 
     Wikis have typos too, so a word that only a few articles use is no proof of a spelling.
     """
-    rarest = find_words(index, *written_words(index, [typed])).weights.max(initial=0)
-    if rarest < np.log((index.manifest.articles + 1) / RARE_WORD):
+    articles, words = index.manifest.articles, find_words(index, *written_words(index, [typed]))
+    wanted = look_up(index, [typed], lemmas=False).titled
+    is_rare = words.weights.max(initial=0) >= np.log((articles + 1) / RARE_WORD)
+    if not is_rare or index.graph.into.lengths(wanted[wanted >= 0]).sum() >= RARE_LINK:
         return []
-    return _first(
-        sorted(
-            term for term in index.lexicon.terms[_one_slip(index, typed)] if term < index.manifest.articles
-        ),
-        limit,
-    )
+    is_word = len(words.ids) == 1
+    if is_word and words.ids[0] >= 0 and typed.istitle():
+        # A name in an article's title is no slip, but is short for that title, as Obama is.
+        users = vocabulary_of(index).postings.take(words.ids, limit).ids
+        titles = zip(users, index.titles(users), strict=True)
+        if named := [term for term, title in titles if term < articles and typed in title.split()]:
+            return _first(sorted(named), limit)
+    if is_word and in_dictionary(typed, index.manifest.language):
+        return []
+    slips = _one_slip(index, typed)
+    found = sorted(index.lexicon.terms[slips])
+    if not found and is_word and typed.islower() and len(typed) >= LONG_WORD:
+        found = _near(index, _bare(index, typed), slips, whole=True)[:1]
+    return _first([term for term in found if term < articles], limit)
 
 
 def _bare(index: Index, typed: str) -> str:

@@ -6,6 +6,7 @@ simplemma and stopwordsiso are imported on first use: most queries name titles, 
 import unicodedata
 from collections.abc import Callable
 from functools import cache, lru_cache
+from typing import Any
 
 import regex
 
@@ -39,6 +40,20 @@ def lemma(word: str, language: str) -> str:
     return _lemmatiser(language)(word).lower()
 
 
+def in_dictionary(word: str, language: str) -> bool:
+    """Whether the language's dictionary has a word, in any form.
+
+    >>> in_dictionary("scarves", "en"), in_dictionary("elefant", "en"), in_dictionary("cjase", "fur")
+    (True, False, False)
+    """
+    from simplemma.strategies import DictionaryLookupStrategy
+
+    code, tries = _dictionary(language)
+    return bool(
+        code and _PLAIN_WORD.fullmatch(word) and DictionaryLookupStrategy(tries).get_lemma(word, code)
+    )
+
+
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """The lower-case words that say little about a text's subject; none for a language with no list.
@@ -68,16 +83,22 @@ def iso_code(language: str) -> str:
 
 @cache
 def _lemmatiser(language: str) -> Callable[[str], str]:
-    from simplemma import Lemmatizer, __version__
+    from simplemma import Lemmatizer
     from simplemma.strategies import DefaultStrategy
+
+    code, tries = _dictionary(language)
+    lemmatizer = Lemmatizer(0, lemmatization_strategy=DefaultStrategy(dictionary_factory=tries))
+    return lambda word: lemmatizer.lemmatize(word, code) if code else word
+
+
+@cache
+def _dictionary(language: str) -> tuple[str | None, Any]:
+    """simplemma's code for a language, if it has a dictionary of it, and what opens that."""
+    from simplemma import __version__
     from simplemma.strategies.dictionaries import TrieDictionaryFactory
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
-    code = iso_code(language)
-    code = _DICTIONARY_CODES.get(code, code)
-    if code not in SUPPORTED_LANGUAGES:
-        return lambda word: word
+    code = _DICTIONARY_CODES.get(iso_code(language), iso_code(language))
     # Unpacking a dictionary takes up to a second; the trie that is kept of it opens at once.
     tries = TrieDictionaryFactory(disk_cache_dir=str(home() / "lemmas" / __version__))
-    lemmatizer = Lemmatizer(0, lemmatization_strategy=DefaultStrategy(dictionary_factory=tries))
-    return lambda word: lemmatizer.lemmatize(word, code)
+    return code if code in SUPPORTED_LANGUAGES else None, tries

@@ -13,7 +13,7 @@ from relatedness.charts.paths import columns
 from relatedness.core import limits
 from relatedness.core.errors import NotFound
 from relatedness.core.results import Route, Sense, Side, Term
-from relatedness.core.wiki import Direction, Wiki, pin, pinned_title
+from relatedness.core.wiki import Direction, Wiki, measures_of, pin, pinned_title
 from relatedness.views.explore.query import Context, chosen_wiki
 from relatedness.views.explore.verdict import in_words, signals
 
@@ -109,7 +109,7 @@ def _answer(request: HttpRequest, wiki: Wiki, a: str, b: str) -> Context:
 
 def measures(request: HttpRequest) -> HttpResponse:
     wiki, a, b = _question(request)
-    listed = wiki.all_measures("terms")
+    listed = measures_of("terms")
     found = wiki.compare(a, b, [wiki.default_measure, *listed], reasons=False)
     rows = [(measure, found.results[name]) for name, measure in listed.items() if name != found.measure]
     return render(request, "explore/_measures.html", {"wiki": wiki, "rows": rows, "headline": found.result})

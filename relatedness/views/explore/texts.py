@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from relatedness.charts.heat_maps import Heading, matched
 from relatedness.core.errors import Refusal
 from relatedness.core.results import Result
-from relatedness.core.wiki import Wiki, pinned_title
+from relatedness.core.wiki import Wiki, measures_of, pinned_title
 from relatedness.views.explore import examples
 from relatedness.views.explore.forms import TextsForm
 from relatedness.views.explore.marking import pieces
@@ -69,5 +69,5 @@ def _measures(wiki: Wiki, asked: Context) -> Context:
             return Result(None, reason="One of the texts holds nothing that this measure knows.")
         return Result(score)
 
-    others = [each for each in wiki.all_measures("texts").values() if each.name != wiki.default_measure]
+    others = [each for each in measures_of("texts").values() if each.name != wiki.default_measure]
     return {"rows": [(measure, result(measure.name)) for measure in others]}

@@ -10,8 +10,8 @@ from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.bootstrap import SEED
 from relatedness.core.evaluation.options import Question
 from relatedness.core.evaluation.systems import checked_name
-from relatedness.core.measures import measures_of, variants
 from relatedness.core.storage import library
+from relatedness.core.wiki import measures_of, variants
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import Part
 

@@ -98,6 +98,11 @@ def test_a_misspelling_gets_a_suggestion_with_or_without_a_score(simple, typed, 
     assert compare(simple, typed, "music").a.suggestions[0].title == meant
 
 
+def test_a_rare_word_is_no_misspelling(simple):
+    assert compare(simple, "scarf", "winter").a.suggestions == []
+    assert [term.title for term in compare(simple, "Obama", "president").a.suggestions] == ["Barack Obama"]
+
+
 def test_a_common_word_without_an_article_gets_no_suggestion(simple):
     assert compare(simple, "hot", "quickly").a.suggestions == []
 

@@ -140,3 +140,9 @@ def test_bad_questions_are_refused(ask):
     ask("/compare/", 413, a="x" * 501, b="cat")
     ask("/compare/links/", 404, a="cat", b="dog", direction="up")
     ask("/compare/paths/", 404, a="", b="dog")
+
+
+def test_a_typo_gets_a_suggestion_beside_its_score_and_a_real_word_gets_none(ask, prose, install, encoded):
+    name = install(encoded).name
+    assert "Did you mean, for “chesee”, Cheese" in prose(ask("/compare/", wiki=name, a="chesee", b="milk"))
+    assert "Did you mean" not in prose(ask("/compare/", wiki=name, a="silk", b="toad"))
