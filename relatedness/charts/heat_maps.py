@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 import plotly.graph_objects as go
 
-from relatedness.charts.clusters import cluster
-from relatedness.charts.theme import AMBER, figure, plain
+from relatedness.charts.theme import AMBER, GREY, figure, plain
 
 LABEL_CHARACTERS = 24
 MOST_WITH_FIGURES = 20
@@ -21,10 +21,14 @@ class Heading(NamedTuple):
     term: str  # what to compare, to get the same score
 
 
-def clustered(terms: Sequence[Heading], scores: np.ndarray) -> go.Figure:
-    order, _ = cluster(scores)
-    headings = [terms[at] for at in order]
-    return _heat_map(headings, headings, scores[np.ix_(order, order)])
+def grouped(terms: list[Heading], scores: np.ndarray, sizes: Sequence[int]) -> go.Figure:
+    """The terms come group by group, and each group's square gets a frame."""
+    edges = np.cumsum([0, *sizes]) - 0.5
+    frames = [
+        {"type": "rect", "x0": start, "x1": end, "y0": start, "y1": end, "line": {"color": GREY, "width": 2}}
+        for start, end in pairwise(edges.tolist())
+    ]
+    return _heat_map(terms, terms, scores).update_layout(shapes=frames)
 
 
 def matched(

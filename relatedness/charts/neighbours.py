@@ -4,13 +4,8 @@ from collections.abc import Sequence
 from math import pi, sin
 from typing import NamedTuple
 
-import numpy as np
-
-from relatedness.charts.clusters import cluster
 from relatedness.charts.theme import SERIES
-from relatedness.core.results import Related
-
-GROUPS = 5
+from relatedness.core.results import Cluster, Related
 
 
 class Place(NamedTuple):
@@ -27,12 +22,13 @@ class Place(NamedTuple):
         return self.x / 2
 
 
-def places(terms: Sequence[Related], scores: np.ndarray) -> list[Place]:
-    """Terms go clockwise round the centre, grouped by their `scores` with one another.
+def places(terms: Sequence[Related], groups: Sequence[Cluster]) -> list[Place]:
+    """Terms go clockwise round the centre, group by group.
 
     Each has a row to itself on its side, so labels never overlap. The closer a term, the larger its dot.
     """
-    order, groups = cluster(scores, GROUPS)
+    colours = {at: SERIES[number] for number, group in enumerate(groups) for at in group.positions}
+    order = list(colours)
     low, high = min(term.score for term in terms), max(term.score for term in terms)
     half = (len(order) + 1) // 2
     placed = []
@@ -41,6 +37,6 @@ def places(terms: Sequence[Related], scores: np.ndarray) -> list[Place]:
             term, height = terms[position], (row + 0.5) / len(chosen)
             closeness = (term.score - low) / (high - low or 1)
             reach = (35 + 65 * sin(pi * height)) * (1 - 0.25 * closeness)
-            size, colour = round(8 + 8 * closeness), SERIES[groups[position]]
+            size, colour = round(8 + 8 * closeness), colours[position]
             placed.append(Place(term, round(side * reach), round(100 * height, 1), size, colour))
     return placed

@@ -6,7 +6,7 @@ const within = (place, list) => Math.max(0, Math.min(place, list.length - 1));
 function readable(section) {
   const [frame, reading, link] = [".table", "output", "output + a"].map((part) => section.querySelector(part));
   const plot = frame.querySelector(".chart > div");
-  const { data: [{ z: scores }], layout: { meta: { rows, columns } } } = JSON.parse(frame.querySelector("script").textContent);
+  const { data: [{ z: scores }], layout: { meta: { rows, columns }, shapes = [] } } = JSON.parse(frame.querySelector("script").textContent);
   let [row, column] = [0, 0];
 
   async function show(toRow, toColumn) {
@@ -17,8 +17,8 @@ function readable(section) {
     link.hidden = false;
     if (!plot.layout) return;
     const line = { color: "#e5a33b", width: 3 };
-    await Plotly.relayout(plot, { shapes: [{ type: "rect", x0: column - 0.5, x1: column + 0.5, y0: row - 0.5, y1: row + 0.5, line }] });
-    plot.querySelector(".shapelayer path")?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    await Plotly.relayout(plot, { shapes: [...shapes, { type: "rect", x0: column - 0.5, x1: column + 0.5, y0: row - 0.5, y1: row + 0.5, line }] });
+    plot.querySelector(`.shapelayer [data-index="${shapes.length}"]`)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   frame.addEventListener("focus", () => frame.matches(":focus-visible") && show(row, column));

@@ -34,7 +34,13 @@ class MatrixForm(WikiForm):
         8, help_text=f"One on each line, or with commas between them; at most {limits.MATRIX_TERMS}."
     )
     measure = forms.ChoiceField()
-    csv = forms.BooleanField(required=False)
+    groups = forms.IntegerField(
+        min_value=1,
+        max_value=limits.MATRIX_TERMS,
+        required=False,
+        widget=forms.NumberInput({"placeholder": "As fits"}),
+    )
+    csv = forms.ChoiceField(choices={"1": "The scores", "groups": "The groups"}, required=False)
 
     def clean_terms(self) -> list[str]:
         terms = list(dict.fromkeys(read_terms(self.cleaned_data["terms"], self.wiki.senses)))

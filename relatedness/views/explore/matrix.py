@@ -6,9 +6,9 @@ import numpy as np
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
-from relatedness.charts.heat_maps import Heading, clustered
+from relatedness.charts.heat_maps import Heading, grouped
 from relatedness.core.evaluation.escaping import csv_chunks
-from relatedness.core.results import Term
+from relatedness.core.results import Cluster, Term
 from relatedness.core.wiki import Wiki, pin, pinned_title
 from relatedness.views.explore import examples
 from relatedness.views.explore.forms import MatrixForm
@@ -26,19 +26,29 @@ def _answer(wiki: Wiki, asked: Context) -> Context | HttpResponse:
     typed, measure = asked["terms"], wiki.measures[asked["measure"]]
     senses = wiki.disambiguate(typed)
     terms = _held_to(senses, wiki, typed, measure.name)
-    scores = wiki.matrix(terms, measure.name)
-    if asked["csv"]:
-        return _csv(terms, scores, f"{wiki.name}-{measure.name}.csv")
+    if asked["csv"] == "1":
+        rows = zip(terms, wiki.matrix(terms, measure.name, kind="terms").tolist(), strict=True)
+        return _csv([["term", *terms], *([term, *row] for term, row in rows)], f"{wiki.name}-{measure.name}")
+    groups = wiki.cluster(terms, asked["groups"], kind="terms")
+    if asked["csv"] == "groups":
+        members = (
+            [_name(group), typed[at], _title(senses[at])] for group in groups for at in group.positions
+        )
+        return _csv([["group", "term", "article"], *members], f"{wiki.name}-groups")
+    scores = wiki.matrix(terms, measure.name, kind="terms")
     known = ~np.isnan(scores.diagonal())
-    headings = [Heading(pinned_title(term) or term, term) for term in compress(terms, known)]
-    scores = scores[np.ix_(known, known)]
+    shown = [(group, kept) for group in groups if (kept := [at for at in group.positions if known[at]])]
+    order = [at for _, kept in shown for at in kept]
+    headings = [Heading(pinned_title(terms[at]) or terms[at], terms[at]) for at in order]
+    scores = scores[np.ix_(order, order)]
     return {
         "measure": measure,
         "unknown": [
             (text, at < SUGGESTED and wiki.suggest(text, 1))
             for at, text in enumerate(compress(typed, ~known))
         ],
-        "figure": clustered(headings, scores) if headings else None,
+        "groups": [(_name(group), [(typed[at], terms[at]) for at in kept]) for group, kept in shown],
+        "figure": grouped(headings, scores, [len(kept) for _, kept in shown]) if order else None,
         "closest": _closest(headings, scores, measure.directed),
         "senses": [
             (text, sense, wiki.define(sense))
@@ -68,9 +78,16 @@ def _held_to(senses: list[Term | None], wiki: Wiki, typed: list[str], measure: s
     return terms
 
 
-def _csv(terms: list[str], scores: np.ndarray, name: str) -> HttpResponse:
-    rows = [["term", *terms], *([term, *row] for term, row in zip(terms, scores.tolist(), strict=True))]
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
+def _name(group: Cluster) -> str:
+    return pinned_title(group.label) or group.label if group.label else "Not in this wiki"
+
+
+def _title(sense: Term | None) -> str:
+    return sense.title if sense else ""
+
+
+def _csv(rows: list[list], name: str) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, f"{name}.csv")}
     # With the byte order mark, Excel reads the file as UTF-8.
     return HttpResponse(
         ["\ufeff", *csv_chunks(rows)], content_type="text/csv; charset=utf-8", headers=headers

@@ -9,7 +9,7 @@ from relatedness.throttle import charge
 from relatedness.views.explore import examples
 from relatedness.views.explore.query import Context, chosen_wiki
 
-NEIGHBOURS = 24
+NEIGHBOURS, GROUPS = 24, 5
 LISTED = 40
 
 
@@ -38,7 +38,8 @@ def related(request: HttpRequest) -> HttpResponse:
         "measure": measure,
         "kept_measure": measure.name != wiki.default_measure and measure.name,
         "searches": measure.candidates is not None,
-        "places": found and places(found, wiki.matrix([pin(each.title) for each in found])),
+        "places": found
+        and places(found, wiki.cluster([pin(each.title) for each in found], GROUPS, kind="terms")),
         "rows": (len(found) + 1) // 2,
     }
     return render(request, "explore/_related.html", context)

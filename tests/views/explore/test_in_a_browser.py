@@ -76,14 +76,14 @@ def test_another_wiki_keeps_the_pasted_text_and_stays_chosen(page, wiki, install
 def test_the_keyboard_reads_each_cell_of_a_matrix(page, wiki):
     page.goto("/matrix/?wiki=tiny&terms=cat%0Adog")
     page.locator(".ytick text").first.wait_for()
-    page.get_by_role("button", name="Download CSV").focus()
+    page.locator(".groups-found a").last.focus()
     page.keyboard.press("Tab")
     page.keyboard.press("ArrowRight")
     expect(page.locator("output")).to_have_text(
-        f"cat and dog: {wiki.score([('cat', 'dog')])[0]:.2f}", ignore_case=True
+        re.compile(f"(cat and dog|dog and cat): {wiki.score([('cat', 'dog')])[0]:.2f}")
     )
     page.keyboard.press("Enter")
-    expect(page.get_by_role("heading", level=1)).to_contain_text("cat and dog are", ignore_case=True)
+    expect(page.get_by_role("heading", level=1)).to_contain_text(re.compile("(cat and dog|dog and cat) are"))
 
 
 @pytest.fixture

@@ -61,3 +61,15 @@ def test_each_term_has_one_sense_chosen_by_the_whole_list(post, prose, wiki, oth
     assert list(map(float, rows[1][2:])) == pytest.approx(
         wiki.score([(f"[[{sense}]]", other) for other in others.split()])
     )
+
+
+def test_the_groups_are_named_and_exported(post, prose, wiki):
+    terms = ["tiger", "milk", "car", "zzzz", "cheese", "engine", "bread"]
+    groups = wiki.cluster(terms, 3)
+    assert {"Food", "Transport"} <= {group.label for group in groups}
+    page = prose(post("\n".join(terms), measure="ensemble", groups=3))
+    assert "3 groups" in page and " ".join([groups[0].label, *groups[0].members]) in page
+    exported = post("\n".join(terms), measure="ensemble", groups=3, csv="groups")
+    rows = list(csv.reader(exported.content.decode("utf-8-sig").splitlines()))
+    assert rows[0] == ["group", "term", "article"] and len(rows) == 1 + len(terms)
+    assert ["Transport", "car", "Car"] in rows and rows[-1] == ["Not in this wiki", "zzzz", ""]
