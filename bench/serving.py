@@ -8,6 +8,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -39,7 +40,10 @@ def serving() -> Iterator[Site]:
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     with subprocess.Popen(
-        [*WIKIREL, "serve", "--port", str(port)], stdout=subprocess.PIPE, text=True
+        [*WIKIREL, "serve", "--port", str(port)],
+        stdout=subprocess.PIPE,
+        text=True,
+        env=os.environ | {"WIKIREL_RATE_LIMIT": "0"},
     ) as server:
         try:
             server.stdout.readline()
@@ -207,3 +211,24 @@ def load(inputs: Inputs) -> None:
         with subprocess.Popen(ingest, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
             time.sleep(1)
             measure("`ensemble`, during an ingest of 1 GB", "ensemble")
+
+
+def crowded(inputs: Inputs) -> None:
+    """The rate limit is off, so only their taking turns holds the costly requests back."""
+    wiki = inputs.small()
+    terms = titles(wiki, 2000, 5)
+    text = " and ".join(terms)
+    measures = [*wiki.text_measures, *(f"matching:{name}" for name in wiki.measures if name != "aspl")][:20]
+    costly = {"a": text[:12_000], "b": text[12_000:24_000], "measures": measures, "wiki": wiki.name}
+    heading("beside twelve `POST /texts` of 24 KB with 20 measures", "compare page, slowest", "served")
+    with serving() as site, ThreadPoolExecutor(12) as pool:
+        sent = [pool.submit(requests.post, f"{site.url}/api/v1/texts", json=costly) for _ in range(12)]
+        waits = []
+        for a, b in zip(terms[::2], terms[1::2], strict=False):
+            began = time.perf_counter()
+            site.get("/compare/", a=a, b=b, wiki=wiki.name)
+            waits.append(time.perf_counter() - began)
+            if all(each.done() for each in sent):
+                break
+            time.sleep(0.1)
+        line(wiki.name, duration(max(waits)), f"{sum(each.result().ok for each in sent)} of 12")

@@ -25,6 +25,7 @@ SECTIONS = {
     "latency": serving.latency,
     "features": serving.features,
     "load": serving.load,
+    "crowded": serving.crowded,
     "workers": spreading.two_workers,
 }
 DUMP = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)

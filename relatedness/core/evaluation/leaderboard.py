@@ -242,7 +242,7 @@ def latex_cell(cell: Cell) -> str:
 
 
 def _stacked(name: str, width: int, align: str) -> str:
-    first, *more = lines = [latex.escape(part) for part in wrap(name, width) or [""]]
+    first, *more = lines = [latex.escape(part) for part in wrap(name, width, break_long_words=False) or [""]]
     return rf"\shortstack[{align}]{{" + r" \\ ".join(lines) + "}" if more else first
 
 
