@@ -11,13 +11,14 @@ if TYPE_CHECKING:
     from relatedness.core.evaluation.contract import check_measure
     from relatedness.core.evaluation.harness import benchmark
     from relatedness.core.evaluation.leaderboard import leaderboard
-    from relatedness.core.wiki import Wiki
+    from relatedness.core.wiki import Wiki, build
 
-__all__ = ["NotFound", "Refusal", "TooLarge", "benchmark", "check_measure", "leaderboard", "open"]
+__all__ = ["NotFound", "Refusal", "TooLarge", "benchmark", "build", "check_measure", "leaderboard", "open"]
 
 # Each is imported when it is first used, so that `import relatedness` stays quick.
 _MODULES = {
     "benchmark": "relatedness.core.evaluation.harness",
+    "build": "relatedness.core.wiki",
     "check_measure": "relatedness.core.evaluation.contract",
     "leaderboard": "relatedness.core.evaluation.leaderboard",
 }
@@ -32,8 +33,9 @@ def __getattr__(name: str) -> Any:
 def open(name: str | PathLike[str] | None = None) -> "Wiki":
     """Open a wiki. No server needs to be running.
 
-    name: the name of a wiki in the data folder; by default, the largest there. Or a path: that of an
-    exported wiki, of a wiki's folder, or of another data folder, whose largest wiki is opened.
+    Args:
+        name: The name of a wiki in the data folder; by default, the largest there. Or a path: that of an
+            exported wiki, of a wiki's folder, or of another data folder, whose largest wiki is opened.
     """
     # Imported here, so that a command that scores nothing does not wait for numba.
     from relatedness.core.storage import transfer

@@ -5,6 +5,7 @@ a wiki or a file which only the reader has, are not run.
 """
 
 import doctest
+import inspect
 import json
 import re
 import shlex
@@ -17,6 +18,7 @@ from click.testing import CliRunner
 
 from relatedness.core.evaluation.catalogue import DATA
 from relatedness.models.accounts import ApiToken
+from scripts.make_reference import public, reference
 from wikirel_site.cli import MODULES, main
 
 CHECKOUT = Path(__file__).parent.parent
@@ -106,3 +108,14 @@ def test_every_command_shows_an_example(reader):
         examples = CliRunner().invoke(main, [name, "--help"]).stdout.partition("Example")[2]
         assert f"wikirel {name}" in examples
         try_shell(examples, None)
+
+
+def test_the_reference_is_that_of_the_docstrings():
+    assert (CHECKOUT / "docs/reference.md").read_text() == "\n\n".join(reference()) + "\n"
+
+
+@pytest.mark.parametrize("name", public())
+def test_a_public_function_describes_its_parameters(name):
+    function = public()[name]
+    parameters = inspect.signature(function).parameters.keys() - {"self"} if callable(function) else set()
+    assert set(re.findall(r"(?m)^    (\w+): ", inspect.getdoc(function))) == parameters

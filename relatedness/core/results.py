@@ -1,13 +1,28 @@
 """What `Wiki`'s methods return."""
 
+import textwrap
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, is_dataclass
 from enum import IntEnum
-from typing import Any, NamedTuple
+from html import escape
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Scores
+
+Row = TypeVar("Row")
+SHOWN_ROWS = 30
+
+
+class Listing(list[Row]):
+    """A list of results, which a notebook shows as a table."""
+
+    def _repr_html_(self) -> str | None:
+        rows: list[Any] = self[:SHOWN_ROWS]
+        records = [asdict(row) if is_dataclass(type(row)) else row._asdict() for row in rows]
+        more = f"<p>and {len(self) - len(rows):,} more</p>" * (len(self) > len(rows))
+        return _html_table(records) + more if rows else None
 
 
 class ReadAs(IntEnum):
@@ -121,6 +136,15 @@ class Comparison:
     def result(self) -> Result:
         return self.results[self.measure]
 
+    def _repr_html_(self) -> str:
+        scores = [
+            {"measure": name, "score": each.score, "a": each.a and each.a.title, "b": each.b and each.b.title}
+            for name, each in self.results.items()
+        ]
+        notes = [self.result.reason, *(f"{each.text} {each.quote or ''}" for each in self.reasons)]
+        heading = f"<b>{escape(self.a.text)}</b> and <b>{escape(self.b.text)}</b>"
+        return heading + _html_table(scores) + "".join(f"<p>{escape(note)}</p>" for note in notes if note)
+
     def as_json(self) -> dict[str, Any]:
         return asdict(self) | {"scores": {name: result.score for name, result in self.results.items()}}
 
@@ -230,3 +254,15 @@ class TextPairing:
     b: list[str]
     scores: Scores  # a row for each of `a`, and a column for each of `b`
     pairs: list[tuple[int, int]]  # their rows and columns, the closest first
+
+
+def _html_table(records: list[dict[str, Any]]) -> str:
+    def shown(cell: Any) -> str:
+        text = f"{cell:.3f}" if isinstance(cell, float) else "" if cell is None else str(cell)
+        return escape(textwrap.shorten(text, 200))
+
+    head = "".join(f"<th>{name}</th>" for name in records[0])
+    body = "".join(
+        f"<tr>{''.join(f'<td>{shown(cell)}</td>' for cell in row.values())}</tr>" for row in records
+    )
+    return f"<table><tr>{head}</tr>{body}</table>"

@@ -1,9 +1,8 @@
 """A loaded wiki. Pages, the API, the shell, benchmarks and Python programs all score through this class."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from itertools import chain, compress, product
-from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args, overload
@@ -11,6 +10,7 @@ from typing import Any, get_args, overload
 import numpy as np
 
 from relatedness.core import limits
+from relatedness.core.arrays.batches import with_progress
 from relatedness.core.arrays.kernels import Array, Scores
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.graph.adjacency import Direction
@@ -23,6 +23,7 @@ from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.lists.closest import closest_pairs, pairs_above
 from relatedness.core.lists.clustering import cluster
 from relatedness.core.lists.embedding import embed
+from relatedness.core.lists.inputs import check_lengths, one_of, pairs_of, positive, strings
 from relatedness.core.lists.items import Items, are_texts, holds_texts
 from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of, variants
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
@@ -40,6 +41,7 @@ from relatedness.core.results import (
     Description,
     Edge,
     Link,
+    Listing,
     Paths,
     Ranked,
     Related,
@@ -74,24 +76,40 @@ class Wiki:
 
     @property
     def measures(self) -> dict[str, Measure]:
-        """Those that this wiki has the data for."""
+        """The measures of terms that this wiki has the data for, by name."""
         return self._offered("terms")
 
     @property
     def text_measures(self) -> dict[str, Measure]:
+        """The measures of texts that this wiki has the data for, by name."""
         return self._offered("texts")
 
     def or_default(self, measures: Iterable[str]) -> list[str]:
-        """Each of the names once, or else that of this wiki's default measure."""
+        """Each of the names once, or else that of this wiki's default measure.
+
+        Args:
+            measures: Names of measures, or none.
+        """
         return list(dict.fromkeys(measures)) or [self.default_measure]
 
     def score(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scores:
-        """A score from 0 to 1 for each pair of terms, or NaN where one is unknown."""
+        """An array with a score from 0 to 1 for each pair of terms, or NaN where one is unknown.
+
+        Args:
+            pairs: Pairs of terms, or a table with two columns.
+            measure: By default, the wiki's own.
+        """
         return self.score_with_senses(pairs, measure).scores
 
     def score_with_senses(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scored:
+        """The `scores`, with the ids of the articles `a` and `b` that were compared, and `read_as`.
+
+        Args:
+            pairs: Pairs of terms, or a table with two columns.
+            measure: By default, the wiki's own.
+        """
         chosen = self._measure(measure)
-        texts, a, b = distinct(_listed(pairs))
+        texts, a, b = distinct(pairs_of(pairs))
         return chosen.score(self.index, Pairs(self._look_up(texts), a, b))
 
     def matrix(
@@ -110,7 +128,7 @@ class Wiki:
             columns: By default, the rows again.
             kind: "terms" or "texts". By default, `kind_of` tells.
         """
-        rows, others = _strings(terms), None if columns is None else _strings(columns)
+        rows, others = strings(terms), None if columns is None else strings(columns)
         limits.check(len(rows) * len(rows if others is None else others), limits.MATRIX_CELLS, "cells")
         items, places = self._items([rows, others or []], measure, kind), np.arange(len(rows))
         return items.matrix(places, places if others is None else len(rows) + np.arange(len(others)))
@@ -133,13 +151,10 @@ class Wiki:
             measure: By default, the wiki's own.
             kind: "terms" or "texts". By default, they are texts if the query or the candidates are.
         """
-        listed = _strings(candidates)
+        listed = strings(candidates)
         (scores,) = self.matrix([query], measure, columns=listed, kind=kind)
-        best = np.argsort(-scores, kind="stable")[: None if top is None else _positive(top)]
-        return [
-            Ranked(listed[at], score, at)
-            for at, score in zip(best.tolist(), scores[best].tolist(), strict=True)
-        ]
+        best = np.argsort(-scores, kind="stable")[: None if top is None else positive(top)]
+        return Listing(Ranked(listed[at], float(scores[at]), at) for at in best.tolist())
 
     def embed(self, items: Iterable[str], *, kind: Kind | None = None) -> Array:
         """A float32 unit vector for each item, or NaN. Their dot products follow the default measure.
@@ -148,7 +163,7 @@ class Wiki:
             items: Terms or texts. Both kinds get vectors in the same space.
             kind: "terms" or "texts". By default, each item's own length tells.
         """
-        listed = _strings(items)
+        listed = strings(items)
         self._items([listed], None, kind or "texts")
         return embed(
             self.index,
@@ -174,10 +189,10 @@ class Wiki:
             min_score: The lowest score to give.
             kind: "terms" or "texts". By default, `kind_of` tells.
         """
-        listed = self._items([_strings(items)], measure, kind)
+        listed = self._items([strings(items)], measure, kind)
         if top is None and min_score > 0:
-            return pairs_above(listed, min_score)
-        return closest_pairs(listed, 10 if top is None else _positive(top), min_score)
+            return Listing(pairs_above(listed, min_score))
+        return Listing(closest_pairs(listed, 10 if top is None else positive(top), min_score))
 
     def cluster(
         self, items: Iterable[str], groups: int | None = None, *, kind: Kind | None = None
@@ -190,9 +205,9 @@ class Wiki:
             kind: "terms" or "texts". By default, `kind_of` tells.
         """
         if groups is not None:
-            limits.check(_positive(groups), limits.GROUPS, "groups")
-        listed = self._items([_strings(items)], None, kind)
-        return cluster(self.index, listed.texts, listed.kind, groups)
+            limits.check(positive(groups), limits.GROUPS, "groups")
+        listed = self._items([strings(items)], None, kind)
+        return Listing(cluster(self.index, listed.texts, listed.kind, groups))
 
     def kind_of(self, *lists: Sequence[str], measure: str | None = None) -> Kind:
         """Whether some lists are read as "terms" or as "texts".
@@ -210,8 +225,15 @@ class Wiki:
         return "texts" if any(holds_texts(self.index, items) for items in lists) else "terms"
 
     def compare(self, a: str, b: str, measures: Iterable[str] = (), *, reasons: bool = True) -> Comparison:
-        """Scores with their reasons. A measure that this wiki lacks says so, and is no error."""
-        _check_terms([a, b])
+        """One pair's scores, with the senses that were used and the reasons.
+
+        Args:
+            a: One term.
+            b: The other.
+            measures: By default, the wiki's own. One that this wiki lacks says so, and is no error.
+            reasons: Whether to look for reasons, which takes a few milliseconds.
+        """
+        a, b = self._terms([a, b])
         names = [measures] if isinstance(measures, str) else self.or_default(measures)
         found = compare(self.index, a, b, [measure_named(name) for name in names])
         return replace(found, reasons=explain(self.index, found)) if reasons else found
@@ -234,78 +256,139 @@ class Wiki:
             include: Any of "articles", "words" and "names", which are the other names of the term's article.
             dates: Whether to give years and dates too. They are given anyway for a term that is one.
         """
-        limits.check(_positive(top), limits.RELATED_TERMS, "related terms")
-        terms, kinds = ([each] if isinstance(each, str) else list(each) for each in (term, include))
+        limits.check(positive(top), limits.RELATED_TERMS, "related terms")
+        terms, kinds = ([each] if isinstance(each, str) else strings(each) for each in (term, include))
         if not terms:
             raise Refusal("Give at least one term.")
         limits.check(len(terms), limits.EXPANDED_TERMS, "terms to relate")
         for kind in kinds:
-            _one_of(kind, EXPANSIONS, "What to include")
+            one_of(kind, EXPANSIONS, "What to include")
         chosen, queries = self._measure(measure), self._look_up(terms)
         for text in compress(terms, queries.first < 0):
             if np.isnan(self.score([(text, text)], measure)[0]):
                 raise self._unknown(text)
-        return most_related(self.index, queries, chosen, top, kinds, dates)
+        return Listing(most_related(self.index, queries, chosen, top, kinds, dates))
 
     def paths(self, a: str, b: str, limit: int = 1) -> Paths:
-        """Up to `limit` of the shortest paths in each direction."""
-        limits.check(_positive(limit), limits.PATHS, "paths")
+        """The shortest chains of links, `forward` and `backward`. A direction with none is None.
+
+        Args:
+            a: One term.
+            b: The other.
+            limit: How many chains to give in each direction.
+        """
+        limits.check(positive(limit), limits.PATHS, "paths")
         return paths_between(self.index, self._first(a), self._first(b), limit)
 
     def shared_links(self, a: str, b: str, direction: Direction = "mixed", limit: int = 20) -> SomeTerms:
-        """The articles in both link vectors, the most telling first."""
-        _one_of(direction, get_args(Direction), "The direction")
+        """The `count` of the articles that two terms both have links with, and the most telling `terms`.
+
+        Args:
+            a: One term.
+            b: The other.
+            direction: "in" for articles that link to both, "out" for those that both link to, or "mixed".
+            limit: How many to give.
+        """
+        one_of(direction, get_args(Direction), "The direction")
         return some_terms(
-            self.index, shared_links(self.index, self._first(a), self._first(b), direction), _positive(limit)
+            self.index, shared_links(self.index, self._first(a), self._first(b), direction), positive(limit)
         )
 
     def senses(self, term: str) -> list[Sense]:
-        """What a text may mean, likeliest first."""
-        return senses_of(self.index, self._look_up([term]), 0)
+        """The articles that a term may mean, likeliest first.
 
-    def disambiguate(self, terms: Sequence[str]) -> list[Term | None]:
-        """One sense for each term, chosen by the whole list; None for a term that names no article."""
-        limits.check(len(terms), limits.MATRIX_TERMS, "terms in a list")
+        Args:
+            term: A word, a phrase or a name.
+        """
+        return Listing(senses_of(self.index, self._look_up([term]), 0))
+
+    def disambiguate(self, terms: Iterable[str]) -> list[Term | None]:
+        """One sense for each term, chosen by the whole list; None for a term that names no article.
+
+        Args:
+            terms: Up to 500 terms.
+        """
+        limits.check(len(terms := strings(terms)), limits.MATRIX_TERMS, "terms in a list")
         self._measure(ensemble.MEASURE.name)
         chosen = ensemble.disambiguate(self.index, self._look_up(terms)).tolist() if len(terms) else []
         return [terms_of(self.index, [term])[0] if term >= 0 else None for term in chosen]
 
     def describe(self, term: str, limit: int = 50) -> Description:
+        """The redirects, labels, links and categories of a term's first sense.
+
+        Args:
+            term: A term that names an article.
+            limit: The most entries in each of those lists.
+        """
         if not (senses := self.senses(term)):
             raise self._unknown(term)
-        return describe(self.index, senses, _positive(limit))
+        return describe(self.index, senses, positive(limit))
 
     def define(self, term: Term | Link) -> str | None:
-        """What the article of a term or a link is about, in one line."""
+        """What an article is about, in one line, or None.
+
+        Args:
+            term: A term or a link that another method gave.
+        """
         return None if term.id is None else self.index.definition(term.id)
 
     def most_linked(self, count: int = 10) -> list[str]:
-        """The titles of the articles that most others link to."""
-        return self.index.titles(np.arange(min(_positive(count), self.manifest.articles)))
+        """The titles of the articles that most others link to.
+
+        Args:
+            count: How many to give.
+        """
+        return self.index.titles(np.arange(min(positive(count), self.manifest.articles)))
 
     def complete(self, typed: str, limit: int = 10) -> list[Term]:
-        _check_terms([typed])
-        return terms_of(self.index, completion.complete(self.index, typed, _positive(limit)))
+        """The terms with a name that begins so, the most linked first.
+
+        Args:
+            typed: The start of a name.
+            limit: How many to give.
+        """
+        (typed,) = self._terms([typed])
+        return terms_of(self.index, completion.complete(self.index, typed, positive(limit)))
 
     def suggest(self, typed: str, limit: int = SUGGESTIONS) -> list[Term]:
-        _check_terms([typed])
-        return terms_of(self.index, completion.suggest(self.index, typed, _positive(limit)))
+        """The terms with a name that is spelt nearly so, the likeliest first.
+
+        Args:
+            typed: A name that may be misspelt.
+            limit: How many to give.
+        """
+        (typed,) = self._terms([typed])
+        return terms_of(self.index, completion.suggest(self.index, typed, positive(limit)))
 
     def score_texts(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scores:
-        """A score for each pair of texts, or NaN where one has nothing that the measure knows."""
-        chosen, listed = self._measure(measure, "texts"), [(a, b) for a, b in _listed(pairs)]
-        limits.check(
-            max(map(len, chain.from_iterable(listed)), default=0),
-            limits.TEXT_CHARACTERS,
-            "characters in a text",
-        )
+        """An array with a score for each pair of texts, or NaN where the measure knows nothing in one.
+
+        Args:
+            pairs: Pairs of texts, or a table with two columns.
+            measure: By default, the wiki's own.
+        """
+        chosen, listed = self._measure(measure, "texts"), pairs_of(pairs)
+        check_lengths(chain.from_iterable(listed), "texts")
         return chosen.score_texts(self.index, listed)
 
     def compare_texts(self, a: str, b: str, measure: str | None = None) -> float:
+        """The score of two texts, or NaN.
+
+        Args:
+            a: One text.
+            b: The other.
+            measure: By default, the wiki's own.
+        """
         return float(self.score_texts([(a, b)], measure)[0])
 
     def text_signals(self, a: str, b: str, measure: str | None = None) -> dict[str, float]:
-        """Each signal's part of the score of two texts; nothing if there is no score, or no signals."""
+        """Each signal's part of the score of two texts; nothing if there is no score, or no signals.
+
+        Args:
+            a: One text.
+            b: The other.
+            measure: By default, the wiki's own.
+        """
         explain = self._measure(measure, "texts").text_signals
         if not explain or np.isnan(score := self.compare_texts(a, b, measure)):
             return {}
@@ -344,8 +427,11 @@ class Wiki:
             names_only: Leave out common nouns.
             candidates: Also give each mention's other candidates.
         """
-        found = link_texts(self.index, [text] if isinstance(text, str) else text, names_only, candidates)
-        return next(found) if isinstance(text, str) else list(found)
+        single = isinstance(text, str) or not isinstance(text, Iterable)
+        texts = strings([text] if single else text)
+        found = link_texts(self.index, texts, names_only, candidates)
+        links: list[list[Link]] = [Listing(each) for each in with_progress(found, len(texts), "Linking")]
+        return links[0] if single else links
 
     def topics(self, text: str) -> list[Topic]:
         """The articles that a text is about, best first: a summary of its links.
@@ -353,22 +439,7 @@ class Wiki:
         Args:
             text: One text.
         """
-        return topics_of(self.link([text])[0])
-
-    def _items(self, lists: list[list[str]], measure: str | None, kind: Kind | None) -> Items:
-        if kind not in (None, "terms", "texts"):
-            raise Refusal(f'The kind of a list is "terms" or "texts", not {kind!r}.')
-        if not isinstance(measure, str | None):
-            raise Refusal("Give the measure's name. The columns of a matrix go in `columns=`.")
-        kind, items = kind or self.kind_of(*lists, measure=measure), list(chain.from_iterable(lists))
-        longest = limits.TEXT_CHARACTERS if kind == "texts" else limits.TERM_CHARACTERS
-        limits.check(max(map(len, items), default=0), longest, f"characters in a {kind[:-1]}")
-        return Items(self.index, items, kind, self._measure(measure, kind))
-
-    def _offered(self, kind: Kind) -> dict[str, Measure]:
-        return {
-            name: each for name, each in measures_of(kind).items() if not why_unavailable(self.index, each)
-        }
+        return Listing(topics_of(self.link([text])[0]))
 
     def articles(self) -> Iterator[Article]:
         """Every article with its ids and categories, the most linked first."""
@@ -381,9 +452,24 @@ class Wiki:
     def save(self, path: str | PathLike[str]) -> None:
         """Write the whole wiki to one file, for `wikirel wikis import` or `relatedness.open`.
 
-        path: where to write. An existing file is replaced only if it is an exported wiki.
+        Args:
+            path: An existing file is replaced only if it is an exported wiki.
         """
         transfer.save(self.index, Path(path).expanduser())
+
+    def _items(self, lists: list[list[str]], measure: str | None, kind: Kind | None) -> Items:
+        if kind is not None:
+            one_of(kind, get_args(Kind), "The kind of a list")
+        if not isinstance(measure, str | None):
+            raise Refusal("Give the measure's name. The columns of a matrix go in `columns=`.")
+        kind, items = kind or self.kind_of(*lists, measure=measure), list(chain.from_iterable(lists))
+        check_lengths(items, kind)
+        return Items(self.index, items, kind, self._measure(measure, kind))
+
+    def _offered(self, kind: Kind) -> dict[str, Measure]:
+        return {
+            name: each for name, each in measures_of(kind).items() if not why_unavailable(self.index, each)
+        }
 
     def _measure(self, name: str | None, kind: Kind = "terms") -> Measure:
         measure = measure_named(self.default_measure if name is None else name, kind)
@@ -391,9 +477,12 @@ class Wiki:
             raise Refusal(reason)
         return measure
 
-    def _look_up(self, texts: Sequence[str]) -> Queries:
-        _check_terms(texts)
-        return look_up(self.index, texts)
+    def _terms(self, texts: Iterable[str]) -> list[str]:
+        check_lengths(terms := strings(texts), "terms")
+        return terms
+
+    def _look_up(self, texts: Iterable[str]) -> Queries:
+        return look_up(self.index, self._terms(texts))
 
     def _first(self, text: str) -> int:
         if (term := int(self._look_up([text]).first[0])) < 0:
@@ -414,6 +503,30 @@ def open_wiki(name: str | None = None) -> Wiki:
     return Wiki(library.open_index(name))
 
 
+def build(
+    source: Wiki | str | PathLike[str] | Iterable[str | PathLike[str]],
+    folder: str | PathLike[str],
+    *,
+    links_only: bool = False,
+    **parameters: Mapping[str, Any] | None,
+) -> Wiki:
+    """Build a wiki with parameters of your own, and no server. `relatedness.open(folder)` opens it later.
+
+    Args:
+        source: The files of a dump; or a wiki, whose components are shared unless their parameters change.
+        folder: Where to build it. It must not exist yet.
+        links_only: Leave out a dump's prose.
+        parameters: For a component, those to change, as in `calibration={"link_weight": 0}`; or None to
+            leave it out, as in `encoder=None`.
+    """
+    from relatedness.core.ingest import rebuilding
+
+    if isinstance(source, str | PathLike):
+        source = [source]
+    origin = source.index if isinstance(source, Wiki) else [Path(path).expanduser() for path in source]
+    return Wiki(rebuilding.build_apart(origin, Path(folder).expanduser().resolve(), links_only, parameters))
+
+
 def _reopen(folder: str, build: str) -> Wiki:
     """On another machine, the wiki may be in another data folder."""
     place = Path(folder)
@@ -421,36 +534,3 @@ def _reopen(folder: str, build: str) -> Wiki:
     if wiki.manifest.build != build:
         raise Refusal(f"The wiki {wiki.name} has been built again since it was pickled; open it again.")
     return wiki
-
-
-def _listed(pairs: Iterable[Sequence[str]]) -> list[Sequence[str]]:
-    listed = list(pairs)
-    if str in map(type, listed) or set(map(len, listed)) - {2}:
-        raise Refusal('Give a list of pairs, such as [("cat", "dog")].')
-    return listed
-
-
-def _strings(items: Iterable[str]) -> list[str]:
-    if isinstance(items, str):
-        raise Refusal("Give a list of terms or texts, each as a string of its own.")
-    listed = list(items)
-    if not all(isinstance(item, str) for item in listed):
-        raise Refusal("Give each term as a string of its own.")
-    return listed
-
-
-def _check_terms(texts: Sequence[str]) -> None:
-    if isinstance(texts, str) or not all(issubclass(kind, str) for kind in set(map(type, texts))):
-        raise Refusal("Give each term as a string of its own.")
-    limits.check(max(map(len, texts), default=0), limits.TERM_CHARACTERS, "characters in a term")
-
-
-def _one_of(choice: str, choices: Sequence[str], what: str) -> None:
-    if choice not in choices:
-        raise Refusal(f"{what} is one of {', '.join(choices)}, not {str(choice)[:64]!r}.")
-
-
-def _positive(number: int) -> int:
-    if not isinstance(number, Integral) or number < 1:
-        raise Refusal(f"Ask for at least one result, not {number!r}.")
-    return number

@@ -1,6 +1,7 @@
 """Cutting work into pieces, so that memory stays bounded and all cores have some."""
 
-from collections.abc import Callable, Iterator
+import sys
+from collections.abc import Callable, Iterable, Iterator
 
 import numpy as np
 
@@ -26,6 +27,15 @@ def shares(progress: Progress, *weights: float) -> list[Progress]:
         return lambda done, total: progress(before + weight * done / max(total, 1), sum(weights))
 
     return [step(sum(weights[:place]), weight) for place, weight in enumerate(weights)]
+
+
+def with_progress(outcomes: Iterable[Outcome], total: int, stage: str) -> Iterable[Outcome]:
+    """In a terminal or a notebook, work that takes over two seconds shows a bar."""
+    if total < 2 or not ("ipykernel" in sys.modules or (sys.stderr and sys.stderr.isatty())):
+        return outcomes
+    from tqdm import tqdm
+
+    return tqdm(outcomes, stage, total, leave=False, delay=2, bar_format="{l_bar}{bar}| {remaining} left")
 
 
 def in_blocks(
@@ -68,7 +78,9 @@ def in_tiles(score: Callable[[Array, Ids, Ids], Array], a: Array, b: Array, tile
         used, i, j = renumbered(a[pairs], b[pairs])
         return score(sides[used], i, j)
 
-    return np.concatenate(list(on_all_cores(score_group, groups)))[np.argsort(order)]
+    return np.concatenate(list(with_progress(on_all_cores(score_group, groups), len(groups), "Scoring")))[
+        np.argsort(order)
+    ]
 
 
 def renumbered(a: Array, b: Array) -> tuple[Array, Ids, Ids]:

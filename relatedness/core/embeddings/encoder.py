@@ -7,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
+from relatedness.core.arrays.batches import with_progress
 from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.vectors import unit
 from relatedness.core.embeddings.model_files import ModelFiles, find_model
@@ -78,7 +79,7 @@ class Encoder:
             batches += [pieces[at : at + step] for at in range(0, len(pieces), step)]
         sums = np.zeros((len(texts), self.dimensions), np.float32)
         found = on_all_cores(lambda batch: self._run([piece for _, piece in batch]), batches)
-        for batch, vectors in zip(batches, found, strict=True):
+        for batch, vectors in zip(batches, with_progress(found, len(batches), "Encoding"), strict=True):
             np.add.at(sums, [row for row, _ in batch], vectors)
         return unit(sums)
 

@@ -2,11 +2,13 @@
 
 import dataclasses
 import shutil
-from collections.abc import Callable
+import uuid
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 from relatedness.core.arrays import store
+from relatedness.core.errors import Refusal
 from relatedness.core.ingest import pipeline
 from relatedness.core.ingest.indexing import PAGES, RECORD
 from relatedness.core.storage import checksums, components, library
@@ -35,6 +37,30 @@ def upgrade(manifest: Manifest, build: str, choices: Choices, report: Report = s
     library.require_whole(manifest, report)
     folder, draft = _shared_copy(manifest, build)
     return _publish(manifest, pipeline.complete(folder, draft, choices, report=report))
+
+
+def build_apart(source: Index | Sequence[Path], wiki: Path, links_only: bool, choices: Choices) -> Index:
+    """A wiki in a new folder of the user's own, from a dump or as a variant of another wiki."""
+    if wiki.exists():
+        raise Refusal(f"{wiki} exists already; name a new folder.")
+    folder = wiki / uuid.uuid4().hex
+    try:
+        if isinstance(source, Index):
+            stored = source.manifest
+            if needing := [name for name in FROM_DUMP if choices.get(name)]:
+                raise Refusal(f"The parameters of {needing[0]} can change only when building from the dump.")
+            _share_files(stored, source.folder, folder)
+            draft = dataclasses.replace(stored, name=wiki.name, build=folder.name)
+            for name in [name for name, choice in choices.items() if choice is None]:
+                draft = _without(name, draft)
+            manifest = pipeline.complete(folder, draft, {**pipeline.nothing_more(stored), **choices})
+        else:
+            manifest = pipeline.build(source, folder, wiki.name, links_only, choices=choices)
+        library.publish(manifest, wiki)
+    except BaseException:
+        shutil.rmtree(wiki, ignore_errors=True)
+        raise
+    return library.open_folder(wiki)
 
 
 def can_mend(manifest: Manifest) -> bool:
@@ -67,11 +93,15 @@ def _shared_copy(manifest: Manifest, build: str) -> tuple[Path, Manifest]:
     build += "-again" * (build == manifest.build)
     source, folder = (library.build_folder(manifest.name, key) for key in (manifest.build, build))
     shutil.rmtree(folder, ignore_errors=True)
+    _share_files(manifest, source, folder)
+    return folder, dataclasses.replace(manifest, build=build)
+
+
+def _share_files(manifest: Manifest, source: Path, folder: Path) -> None:
     folder.mkdir(parents=True)
     for file in (checksums.FOUND, *manifest.files):
         if (source / file).is_file():
             share(source / file, folder / file)
-    return folder, dataclasses.replace(manifest, build=build)
 
 
 def _is_gone(name: str, manifest: Manifest) -> bool:
