@@ -7,9 +7,8 @@ from itertools import product
 import numpy as np
 from numpy.typing import ArrayLike
 
-from relatedness.core.measures.measure import Kind
 from relatedness.core.results import Paths
-from relatedness.core.wiki import Wiki, pin
+from relatedness.core.wiki import Kind, Wiki, pin
 
 Scores = dict[str, float | None]
 

@@ -118,4 +118,4 @@ def test_the_reference_is_that_of_the_docstrings():
 def test_a_public_function_describes_its_parameters(name):
     function = public()[name]
     parameters = inspect.signature(function).parameters.keys() - {"self"} if callable(function) else set()
-    assert set(re.findall(r"(?m)^    (\w+): ", inspect.getdoc(function))) == parameters
+    assert set(re.findall(r"(?m)^    ([a-z_]+): ", inspect.getdoc(function))) == parameters

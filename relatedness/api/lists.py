@@ -8,8 +8,7 @@ from ninja import Field, Router, Schema
 from relatedness import schemas
 from relatedness.api.common import WikiName, responses
 from relatedness.core import limits
-from relatedness.core.measures.measure import Kind
-from relatedness.core.wiki import Wiki, open_wiki
+from relatedness.core.wiki import Kind, Wiki, open_wiki
 from relatedness.throttle import CELLS_A_PAIR, charge
 
 router = Router(tags=["lists"])

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from relatedness.charts.theme import AMBER, GREY, TEAL, figure
 from relatedness.core.evaluation.papers.experiments import BASELINES, Findings
 from relatedness.core.evaluation.papers.tables import PUBLISHED_MEAN_PATH
-from relatedness.core.measures import measure_named
+from relatedness.core.wiki import measure_named
 
 HEIGHT = 260
 

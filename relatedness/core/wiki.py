@@ -55,7 +55,19 @@ from relatedness.core.results import (
 from relatedness.core.storage import library, listing, transfer
 from relatedness.core.storage.index import Index
 
-__all__ = ["Direction", "Measure", "Wiki", "measures_of", "open_wiki", "pin", "pinned_title", "variants"]
+__all__ = [
+    "Direction",
+    "Kind",
+    "Measure",
+    "Wiki",
+    "build",
+    "measure_named",
+    "measures_of",
+    "open_wiki",
+    "pin",
+    "pinned_title",
+    "variants",
+]
 
 
 class Wiki:

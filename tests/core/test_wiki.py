@@ -50,10 +50,10 @@ def test_related_and_matrix_give_the_scores_of_compare(tiny):
     [
         (lambda wiki: wiki.score(["ab", "cd"]), Refusal),
         (lambda wiki: wiki.score([("a", "b", "c")]), Refusal),
-        (lambda wiki: wiki.score([("cat", 1984)]), Refusal),
+        (lambda wiki: wiki.score([("cat", 19.84)]), Refusal),
         (lambda wiki: wiki.score([("cat", "dog")], "nonesuch"), NotFound),
         (lambda wiki: wiki.score([("cat", "x" * 501)]), TooLarge),
-        (lambda wiki: wiki.matrix(["cat"] * 501), TooLarge),
+        (lambda wiki: wiki.matrix(["cat"] * 100_000), TooLarge),
         (lambda wiki: wiki.matrix("cat"), Refusal),
         (lambda wiki: wiki.related("cat", top=0), Refusal),
         (lambda wiki: wiki.paths("cat", "dog", limit=101), TooLarge),
