@@ -8,7 +8,6 @@ from typing import Any
 
 import click
 
-import relatedness
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation import exports, harness
@@ -26,7 +25,7 @@ from relatedness.core.evaluation.results import (
     failures,
 )
 from relatedness.core.evaluation.systems import System
-from relatedness.core.wiki import Wiki
+from relatedness.core.wiki import Wiki, open_wiki
 from wikirel_site.commands.common import (
     json_option,
     measures_option,
@@ -109,7 +108,7 @@ def benchmark(
     ]
     with writing([csv, pairs_csv, latex, *table.paths], map(Path, inputs), overwrite):
         sources = [sys.stdin.buffer if file == "-" else file for file in files]
-        datasets, opened = harness.read_datasets(sources, options_of(**options), gold), relatedness.open(wiki)
+        datasets, opened = harness.read_datasets(sources, options_of(**options), gold), open_wiki(wiki)
         asked = [*measures, *(_every_measure(opened, datasets) if all_measures else [])]
         with progress_bar() as report:
             trials = harness.prepare(

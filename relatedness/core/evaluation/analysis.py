@@ -69,7 +69,9 @@ def analyse(
             coverage=scored / len(human),
             seconds=scoring.seconds,
             views=views,
-            unscored={} if scoring.outside or scoring.unavailable else scoring.unscored(judgements),
+            unscored={}
+            if scoring.outside or scoring.source or scoring.unavailable
+            else scoring.unscored(judgements),
             unavailable=scoring.unavailable or None,
             outside=scoring.outside,
             source=scoring.source or None,

@@ -38,6 +38,7 @@ class Published:
 
         site = Downloader(os.environ.get("WIKIREL_CATALOGUE_URL") or SITE, patience=PAGE_PATIENCE_SECONDS)
         paths = [home() / "catalogue" / self.key / name for name in self.filenames]
+        home().mkdir(parents=True, exist_ok=True)
         try:
             for (path, sha256), target in zip(self.files.items(), paths, strict=True):
                 with TemporaryDirectory() as folder:

@@ -107,6 +107,8 @@ def _read(source: Any, options: Options, gold: list[Path], alone: bool) -> Judge
             )
         judgements = known.read()
         return replace(judgements, kind=Kind.TITLES) if options.kind == Kind.TITLES and alone else judgements
+    if not (isinstance(source, str | PathLike | bytes) or hasattr(source, "read")):
+        raise Refusal("A dataset is a path, the name of a well-known set, or what read_pairs gives.")
     data = read_bytes(Path(source) if isinstance(source, str | PathLike) else source)
     try:
         return read_pairs(data, options, gold.pop(0) if gold and alone else None)
