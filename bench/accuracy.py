@@ -6,10 +6,8 @@ reported for the second half of its documents alone.
 
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack
 from pathlib import Path
-from typing import NamedTuple
-from unittest.mock import patch
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -17,19 +15,14 @@ import numpy as np
 import relatedness
 from bench.harness import heading, line
 from relatedness.core.arrays.kernels import Scores
-from relatedness.core.embeddings import affixes, blending, corpus, documents, subwords
 from relatedness.core.evaluation.bootstrap import interval, resample
 from relatedness.core.evaluation.correlation import filled, pearson, spearman, why_undefined
 from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.reader import read_pairs
-from relatedness.core.ingest import pipeline
-from relatedness.core.measures import ensemble, neighbourhoods, readings, signals
-from relatedness.core.measures import text_ensemble as text_signals
-from relatedness.core.storage.index import Index
+from relatedness.core.linking.lookup import pinned_title
 from relatedness.core.wiki import Wiki
 
 Pairs = Sequence[tuple[str, str]]
-Change = tuple[object, str, object]  # a module, one of its constants, and another value
 
 
 class Dataset(NamedTuple):
@@ -39,21 +32,23 @@ class Dataset(NamedTuple):
     texts: bool
 
 
-WITHOUT_IN_SCORING: dict[str, list[Change]] = {
-    "crowding": [(signals, "CROWDING_POWER", 0)],
-    "stand-ins": [(readings, "STAND_INS", 0)],
-    "categories as links": [(neighbourhoods, "MOST_SIBLINGS", 0)],
-    "the choice of senses": [(ensemble, "MOST_SENSES", 1)],
-    "subjects of texts": [(text_signals, "SUBJECT", 0), (text_signals, "SUBJECT_BY_LINKS", 0)],
-    "partners of words": [(text_signals, "SUBJECT", 1), (text_signals, "SUBJECT_BY_LINKS", 1)],
-}
-WITHOUT_IN_LEARNING: dict[str, list[Change]] = {
-    "inflections": [(corpus, "MOST_INFLECTIONS", 0)],
-    "words spelt alike": [(subwords, "SPELT_ALIKE", 0)],
-    "a word's articles and what it describes": [(blending, "ITS_ARTICLES", 0), (blending, "IT_DESCRIBES", 0)],
-    "neighbours' text": [(blending, "NEIGHBOURS", 0)],
-    "categories in descriptions": [(documents, "CATEGORIES_READ", 0)],
-    "affixes": [(affixes, "MOST_AFFIXES", 0)],
+# For each part of `ensemble`, the parameters that switch it off.
+WITHOUT: dict[str, dict[str, dict[str, float]]] = {
+    "the signal `usage`": {"calibration": {"usage_weight": 0}},
+    "the signal `mentions`": {"calibration": {"mention_weight": 0}},
+    "the signal `neighbours`": {"calibration": {"neighbour_weight": 0}},
+    "the signal `link`": {"calibration": {"link_weight": 0, "links_only_link_weight": 0}},
+    "the discount for hubness": {"calibration": {"hubness_power": 0}},
+    "query expansion": {"calibration": {"expansion_terms": 0}},
+    "categories as links": {"calibration": {"sibling_weight": 0}},
+    "the choice of senses": {"calibration": {"max_senses": 1}},
+    "subjects of texts": {"calibration": {"subject_weight": 0, "links_only_subject_weight": 0}},
+    "partners of words": {"calibration": {"subject_weight": 1, "links_only_subject_weight": 1}},
+    "neighbours' text": {"articles": {"neighbour_weight": 0}},
+    "subwords": {"words": {"subword_weight": 0}},
+    "affixes": {"words": {"max_affixes": 0}},
+    "a word's articles and what it describes": {"words": {"article_weight": 0, "described_weight": 0}},
+    "categories in descriptions": {"words": {"category_weight": 0}},
 }
 
 
@@ -61,8 +56,7 @@ def read_datasets(files: Sequence[str]) -> Iterator[Dataset]:
     for file in files:
         path, _, matrix = file.partition("+")
         read = read_pairs(Path(path), gold=Path(matrix) if matrix else None)
-        # Titles are not pinned, so that an entity without an article is still read as its words.
-        pairs = list(zip(read.a, read.b, strict=True)) if read.kind == Kind.TITLES else read.queries()
+        pairs = read.queries()
         yield Dataset(Path(path).stem, pairs, read.human, read.kind == Kind.TEXTS)
         if matrix:
             texts, sides = read.numbered()
@@ -100,41 +94,27 @@ def difference(dataset: Dataset, scores: Scores, usual: Scores) -> str:
     return f"{correlation(dataset, scores) - correlation(dataset, usual):+.3f}{star}"
 
 
-def changed(changes: list[Change]) -> ExitStack:
-    stack = ExitStack()
-    for change in changes:
-        stack.enter_context(patch.object(*change))
-    return stack
-
-
-def built(dumps: Sequence[Path], scratch: str, links_only: bool) -> Wiki:
-    folder = Path(tempfile.mkdtemp(dir=scratch), "build")
-    return Wiki(
-        Index(folder, pipeline.build(dumps, folder, "variant", links_only, choices={"encoder": None}))
-    )
+def built(source: Wiki | Sequence[Path], scratch: str, **options: Any) -> Wiki:
+    return relatedness.build(source, Path(tempfile.mkdtemp(dir=scratch), "variant"), encoder=None, **options)
 
 
 def peers(dumps: Sequence[Path]) -> Iterator[tuple[str, Callable[[Pairs], Scores]]]:
-    from bench.minilm import MiniLM
     from bench.skip_gram import SkipGram
 
     if dumps:
         yield "gensim's skip-gram, same dump", SkipGram(dumps).score
-    yield "all-MiniLM-L6-v2", MiniLM().score
+
+
+def _plain(term: str) -> str:
+    return (pinned_title(term) or term).replace("_", " ")
 
 
 def ablations(wiki: Wiki, dumps: Sequence[Path], scratch: str) -> Iterator[tuple[str, Wiki]]:
-    """Each change holds until the next one is asked for."""
-    weights = ensemble.LINKS_ONLY if wiki.manifest.links_only else ensemble.WITH_WORDS
-    for signal in list(weights):
-        with patch.dict(weights, {signal: 0}):
-            yield f"the signal `{signal.__name__}`", wiki
-    for name, changes in WITHOUT_IN_SCORING.items():
-        with changed(changes):
-            yield name, wiki
-    for name, changes in WITHOUT_IN_LEARNING.items() if dumps and not wiki.manifest.links_only else ():
-        with changed(changes):
-            yield name, built(dumps, scratch, links_only=False)
+    for part, parameters in WITHOUT.items():
+        if not parameters.keys() <= wiki.manifest.components.keys():
+            continue
+        if source := (dumps if "words" in parameters else wiki):
+            yield part, built(source, scratch, **parameters)
 
 
 @click.command(help=__doc__)
@@ -166,7 +146,7 @@ def main(files: tuple[str, ...], name: str | None, dumps: tuple[Path, ...], with
             if any(cells := [estimate(d, scores_of(wiki, measure, d)) for d in datasets]):
                 line(f"`{measure}`", *cells)
         for peer, score in peers(dumps) if with_peers else ():
-            spaced = [[(a.replace("_", " "), b.replace("_", " ")) for a, b in d.pairs] for d in datasets]
+            spaced = [[(_plain(a), _plain(b)) for a, b in d.pairs] for d in datasets]
             line(peer, *map(estimate, datasets, map(score, spaced)))
 
         heading("without", *(dataset.name for dataset in datasets))
