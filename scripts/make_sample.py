@@ -29,7 +29,7 @@ def link(target: str, label: str, is_category: bool) -> str:
     return f"[[{target}|{label}]]" if label else f"[[{target}]]"
 
 
-def pages_of(titles: AllTitles, segment: Path) -> Iterator[tuple[str, str]]:
+def pages_of(titles: AllTitles, segment: Path) -> Iterator[tuple[str, str, int]]:
     pages, links = store.load(segment, "pages", Pages), titles.links_in(segment)
     targets = links.written.targets
     anchors = list(
@@ -51,7 +51,7 @@ def pages_of(titles: AllTitles, segment: Path) -> Iterator[tuple[str, str]]:
         kind = titles.kinds[links.resolved.pages[page]]
         if kind not in (Kind.OTHER, Kind.LIST) and page not in elsewhere:
             switch = ["__DISAMBIG__"] if kind == Kind.DISAMBIGUATION else []
-            yield f"Category:{title}" if kind == Kind.CATEGORY else title, " ".join(texts[page] + switch)
+            yield f"Category:{title}" if kind == Kind.CATEGORY else title, " ".join(texts[page] + switch), pages.ids[page]
 
 
 def main(dump: Path, sample: Path) -> None:
@@ -59,8 +59,10 @@ def main(dump: Path, sample: Path) -> None:
         scan_part(dump, Path(scratch), links_only=True)
         part = ScannedPart.read(Path(scratch))
         titles = read_all_titles(part.segments, part.site, silent)
-        pages = (page for segment in part.segments for page in pages_of(titles, segment))
-        out.writelines(export(pages, part.site.sitename, part.site.base, part.site.language, part.last_edit))
+        pages = [page for segment in part.segments for page in pages_of(titles, segment)]
+        site, ids = part.site, {title: number for title, _, number in pages}
+        texts = (page[:2] for page in pages)
+        out.writelines(export(texts, site.sitename, site.base, site.language, part.last_edit, ids))
 
 
 if __name__ == "__main__":

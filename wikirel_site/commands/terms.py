@@ -154,7 +154,15 @@ def senses(term: str, wiki: str | None, as_json: bool) -> None:
     if as_json:
         return print_json(list(map(asdict, found)))
     rows = [
-        (s.title, s.via, s.uses, s.in_links, "yes" if s.has_article else "no", s.definition) for s in found
+        (
+            f"{s.title} ({s.wikidata})" if s.wikidata else s.title,
+            s.via,
+            s.uses,
+            s.in_links,
+            "yes" if s.has_article else "no",
+            s.definition,
+        )
+        for s in found
     ]
     if rows:
         print_table(["title", "matched as", "uses", "links in", "article", "definition"], rows)

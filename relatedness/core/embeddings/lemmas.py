@@ -15,6 +15,7 @@ from relatedness.core.storage.index import Index
 from relatedness.core.text.language import lemma
 
 OWN_WORD_USES = 20
+MOST_GUESSED = 100_000  # of the commonest forms; for the others, only the dictionary is asked
 BLOCK = 4096
 
 
@@ -58,7 +59,8 @@ def _lemmas(index: Index, forms: Strings, uses: Array, progress: Progress) -> li
     lemmas: list[str] = []
     for start in range(0, len(written), BLOCK):
         progress(start, len(written))
-        lemmas += (lemma(form, index.manifest.language) for form in written[start : start + BLOCK])
+        guess = start < MOST_GUESSED
+        lemmas += (lemma(form, index.manifest.language, guess) for form in written[start : start + BLOCK])
     senses = find_senses(index.lexicon, index.names, forms.between(0, int(common)))
     owners, terms = senses.rows.pairs(np.arange(common))
     for form in owners[(senses.kinds == TITLE) & (terms < index.manifest.articles)].tolist():

@@ -11,6 +11,7 @@ from relatedness.core.embeddings.pretrained import encoder_record
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.results import READINGS, Scoring
+from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.measures import measure_named, measures_of, variants
 from relatedness.core.measures.measure import Measure, why_unavailable
 from relatedness.core.measures.plugins import Failed
@@ -21,6 +22,7 @@ from relatedness.core.storage.progress import Report, silent
 from relatedness.core.wiki import Wiki
 
 PAIRS_BETWEEN_REPORTS = 2500
+SAMPLED_TERMS = 8
 RECORDED = (
     "name",
     "build",
@@ -68,11 +70,21 @@ def score(wiki: Wiki, judgements: Judgements, measure: str, report: Report = sil
     chosen = measure_named(measure, "texts" if judgements.kind == Kind.TEXTS else "terms")
     source = chosen.source if chosen.plugin else ""
     try:
-        if not (reason := why_unavailable(wiki.index, chosen)):
+        if not (reason := why_unavailable(wiki.index, chosen) or _why_not_carried_over(wiki, judgements)):
             return replace(_scored(wiki, judgements, chosen, report), source=source)
     except (NoFit, Failed) as refusal:
         reason = str(refusal)
     return Scoring(np.full(len(judgements), np.nan), unavailable=reason, source=source)
+
+
+def _why_not_carried_over(wiki: Wiki, judgements: Judgements) -> str | None:
+    """For a column of Wikidata ids, or of another wiki's terms, of which none can be read here."""
+    for column in (judgements.a, judgements.b) if judgements.kind != Kind.TEXTS else ():
+        sample = column[:: len(column) // SAMPLED_TERMS + 1]
+        causes = {why_not_reached(wiki.index, judgements.query(term)) for term in sample}
+        if len(causes) == 1 and (cause := causes.pop()):
+            return cause
+    return None
 
 
 def _scored(wiki: Wiki, judgements: Judgements, measure: Measure, report: Report) -> Scoring:

@@ -21,6 +21,7 @@ from relatedness.core.errors import Refusal
 from relatedness.core.ingest.reader import GZIP
 from relatedness.core.ingest.site import DISAMBIG, HIDDENCAT, LAST_TRAILING, Site, namespace_of
 from relatedness.core.storage.progress import Report, silent
+from relatedness.core.text.language import composed
 
 # A browser that saves a file twice adds " (1)", and may unpack it.
 PAGE_PROPS = re.compile(r"page_props\b.*\.(sql|gz)$", re.IGNORECASE)
@@ -80,7 +81,7 @@ def informed(site: Site, companions: Sequence[Path]) -> Site:
     for path in sorted(path for path in companions if SITE_INFORMATION.search(path.name)):
         with _opened(path) as (file, _):
             try:
-                text = file.read(LONGEST_SITE_INFORMATION).decode("utf-8-sig")
+                text = composed(file.read(LONGEST_SITE_INFORMATION).decode("utf-8-sig"))
                 said = _SiteInformation.model_validate_json(text).query
                 trail = _trail(said.general.linktrail) if said.general.linktrail else site.trail
             except (ValidationError, UnicodeDecodeError, regex.error) as error:

@@ -1,6 +1,6 @@
 """Writing pages as a MediaWiki export, for the sample wiki and for made-up ones."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from xml.sax.saxutils import escape
 
 HEAD = """\
@@ -19,9 +19,10 @@ def export(
     base: str = "",
     language: str = "en",
     date: str = "2025-01-01",
+    ids: Mapping[str, int] | None = None,
 ) -> Iterator[bytes]:
-    """The XML for some (title, wikitext) pairs, piece by piece."""
+    """The XML for some (title, wikitext) pairs, piece by piece. Without `ids`, pages count from 1."""
     yield HEAD.format(language=language, sitename=escape(sitename), base=escape(base)).encode()
     for number, (title, text) in enumerate(pages, 1):
-        yield PAGE.format(title=escape(title), id=number, date=date, text=escape(text)).encode()
+        yield PAGE.format(title=escape(title), id=ids[title] if ids else number, date=date, text=escape(text)).encode()
     yield b"</mediawiki>\n"

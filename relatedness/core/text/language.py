@@ -28,8 +28,10 @@ def composed(text: str) -> str:
 
 
 @lru_cache(maxsize=1 << 16)
-def lemma(word: str, language: str) -> str:
+def lemma(word: str, language: str, guess: bool = True) -> str:
     """The dictionary form of one word, in lower case; the word itself where the language has no dictionary.
+
+    To `guess` at a word that the dictionary lacks takes many times as long in a language like Ukrainian.
 
     >>> lemma("Mice", "simple"), lemma("Chevaux", "fr"), lemma("Cjasis", "fur")
     ('mouse', 'cheval', 'cjasis')
@@ -37,7 +39,7 @@ def lemma(word: str, language: str) -> str:
     word = composed(word).lower()
     if not _PLAIN_WORD.fullmatch(word):
         return word
-    return _lemmatiser(language)(word).lower()
+    return _lemmatiser(language, guess)(word).lower()
 
 
 def in_dictionary(word: str, language: str) -> bool:
@@ -82,12 +84,13 @@ def iso_code(language: str) -> str:
 
 
 @cache
-def _lemmatiser(language: str) -> Callable[[str], str]:
+def _lemmatiser(language: str, guess: bool) -> Callable[[str], str]:
     from simplemma import Lemmatizer
-    from simplemma.strategies import DefaultStrategy
+    from simplemma.strategies import DefaultStrategy, DictionaryLookupStrategy
 
     code, tries = _dictionary(language)
-    lemmatizer = Lemmatizer(0, lemmatization_strategy=DefaultStrategy(dictionary_factory=tries))
+    strategy = DefaultStrategy(dictionary_factory=tries) if guess else DictionaryLookupStrategy(tries)
+    lemmatizer = Lemmatizer(0, lemmatization_strategy=strategy)
     return lambda word: lemmatizer.lemmatize(word, code) if code else word
 
 

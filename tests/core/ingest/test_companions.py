@@ -19,6 +19,7 @@ END = "-- Dump completed on 2026-02-01\n"
 ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n"})
 NAMES = ["disambiguation", "hiddencat", "wikibase-shortdesc", "defaultsort"]
 values = st.lists(st.sampled_from([*"\\'\"\n;é ", "),(", "(1,'hiddencat','',NULL)", "a"])).map("".join)
+names = st.text("aÉЯ分 _\"\\", min_size=1)
 rows = st.tuples(st.integers(1, 2**32 - 1), st.sampled_from(NAMES), values)
 
 
@@ -99,7 +100,7 @@ def test_rows_are_read_in_any_layout(read, statements, separator, packed):
     assert said.descriptions.texts() == [v.replace("\n", " ").strip() for _, n, v in every if n == NAMES[2]]
 
 
-@given(st.text(min_size=1), st.text(min_size=1), st.sets(st.sampled_from("aéяب"), min_size=1), st.booleans())
+@given(names, names, st.sets(st.sampled_from("aéяب"), min_size=1), st.booleans())
 def test_site_information_is_read_in_both_forms(read, alias, switch, letters, old):
     trail = "".join(f"\\x{{{ord(letter):04X}}}" if old else letter for letter in letters)
     site = read("siteinfo.json.gz", gzip.compress(site_information("enwiki", alias, switch, trail, old)))

@@ -87,16 +87,25 @@ def test_what_cannot_be_carried_over_is_unknown(wiki, install, tiny, typed, reas
 
 def test_answers_give_the_ids(wiki, tiny):
     assert [each.senses("cat")[0].wikidata for each in (wiki, tiny)] == ["Q146", None]
-    related = {each.title: each.wikidata for each in schemas.related(wiki, "cat", ["fwlvsm"], 20)}
+    related = {
+        each.title: each.wikidata for each in schemas.related(wiki, "cat", ["fwlvsm"], 20, "articles", False)
+    }
     assert (related["Dog"], related["Tiger"]) == ("Q144", None)
     assert dict(wiki.related("cat", "fwlvsm", 20)).keys() == related.keys()
 
 
 @pytest.mark.parametrize("kind", [Kind.WORDS, Kind.TITLES])
-def test_each_column_of_a_benchmark_may_have_its_own_wiki(wiki, kind):
+def test_each_column_of_a_benchmark_may_have_its_own_wiki(wiki, tiny, kind):
     rows = "Cat\tHund\t3\nMilk\tKäse\t4\nCar\tKatze\t0\nDog\tDackel\t4".encode()
     judgements = read_pairs(rows, Options(kind=kind, a_wiki="en", b_wiki="german"))
     expected = wiki.score([("Cat", "Dog"), ("Milk", "Cheese"), ("Car", "Cat")], "fwlvsm")
     np.testing.assert_array_equal(scoring.score(wiki, judgements, "fwlvsm").values, [*expected, np.nan])
+    assert "tiny has no Wikidata ids" in scoring.score(tiny, judgements, "fwlvsm").unavailable
     with pytest.raises(Refusal, match="No loaded wiki has the name or language “it”"):
         read_pairs(rows, Options(b_wiki="it"))
+
+
+def test_the_encoder_does_not_read_an_id_or_a_prefix(encoded):
+    assert np.isnan(
+        encoded.score([(term, "dog") for term in ("Q144", "fr:chien", "[[de:Hund]]")], "hybrid")
+    ).all()
