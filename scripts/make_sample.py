@@ -51,7 +51,11 @@ def pages_of(titles: AllTitles, segment: Path) -> Iterator[tuple[str, str, int]]
         kind = titles.kinds[links.resolved.pages[page]]
         if kind not in (Kind.OTHER, Kind.LIST) and page not in elsewhere:
             switch = ["__DISAMBIG__"] if kind == Kind.DISAMBIGUATION else []
-            yield f"Category:{title}" if kind == Kind.CATEGORY else title, " ".join(texts[page] + switch), pages.ids[page]
+            yield (
+                f"Category:{title}" if kind == Kind.CATEGORY else title,
+                " ".join(texts[page] + switch),
+                pages.ids[page],
+            )
 
 
 def main(dump: Path, sample: Path) -> None:

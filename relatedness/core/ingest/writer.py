@@ -24,5 +24,7 @@ def export(
     """The XML for some (title, wikitext) pairs, piece by piece. Without `ids`, pages count from 1."""
     yield HEAD.format(language=language, sitename=escape(sitename), base=escape(base)).encode()
     for number, (title, text) in enumerate(pages, 1):
-        yield PAGE.format(title=escape(title), id=ids[title] if ids else number, date=date, text=escape(text)).encode()
+        yield PAGE.format(
+            title=escape(title), id=ids[title] if ids else number, date=date, text=escape(text)
+        ).encode()
     yield b"</mediawiki>\n"

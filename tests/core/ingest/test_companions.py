@@ -19,7 +19,7 @@ END = "-- Dump completed on 2026-02-01\n"
 ESCAPES = str.maketrans({"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n"})
 NAMES = ["disambiguation", "hiddencat", "wikibase-shortdesc", "defaultsort"]
 values = st.lists(st.sampled_from([*"\\'\"\n;é ", "),(", "(1,'hiddencat','',NULL)", "a"])).map("".join)
-names = st.text("aÉЯ分 _\"\\", min_size=1)
+names = st.text('aÉЯ分 _"\\', min_size=1)
 rows = st.tuples(st.integers(1, 2**32 - 1), st.sampled_from(NAMES), values)
 
 
