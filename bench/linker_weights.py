@@ -12,7 +12,7 @@ import numpy as np
 
 import relatedness
 from relatedness.core.evaluation.parsing.marked_texts import read_marked_texts
-from relatedness.core.linking.linker import links, training
+from relatedness.core.linking.linker import confidence, links, training
 from relatedness.core.linking.linker.model import Weights
 from relatedness.core.linking.linker.short_forms import full_names
 from relatedness.core.storage.progress import silent
@@ -35,7 +35,7 @@ def starting_weights(index, counted, paragraphs):
 def calibration(index, marked):
     """Fitted to the mentions that overlap a marked one."""
     candidates = links.read_candidates(index, [each.text for each in marked])
-    mentions, evidence = candidates.mentions, links.evidence(candidates)
+    mentions, evidence = candidates.mentions, confidence.evidence(candidates)
     meant = full_names(mentions, candidates.linker.phrases, candidates.linker.proper)
     examples = []
     spans = zip(mentions.text, *links.character_spans(mentions), strict=True)
@@ -47,7 +47,8 @@ def calibration(index, marked):
     groups, chosen, are_right = np.array(examples).T
     name = candidates.name_chance[chosen]
     rows = np.concatenate([evidence[:, chosen] * name, evidence[:, chosen] * (1 - name)]).T.astype(np.float32)
-    start = np.array([[0, 1, 1, 0]] * 2)
+    start = np.zeros((2, len(evidence)))
+    start[:, 1:3] = 1
     return training.fit_logit(rows, groups, are_right > 0, start, 2, may_abstain=True, tolerance=0.01)
 
 
@@ -61,7 +62,7 @@ def main(wiki, links_only, marked):
         print(
             calibration(
                 index, [text for path in marked for text in read_marked_texts(path.read_bytes())]
-            ).round(2)
+            ).T.round(2)
         )
     if links_only:
         paragraphs = training.read_paragraphs(index, training.LinkerParameters().opening)

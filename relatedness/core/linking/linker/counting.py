@@ -15,12 +15,13 @@ from relatedness.core.linking.linker.aliases import (
 from relatedness.core.linking.linker.context import are_linked
 from relatedness.core.linking.linker.mentions import find_mentions
 from relatedness.core.linking.linker.model import Counts
-from relatedness.core.linking.linker.spelling import SPACE, find
+from relatedness.core.linking.linker.spelling import COMMA, LOWER, SPACE, find
 from relatedness.core.linking.linker.usage import Usage
 from relatedness.core.linking.linker.words import Words
 from relatedness.core.storage.index import Index
 
 MOST_ARTICLES = 20_000  # in a sample, so that a count takes two bytes
+USUAL_NOUN_SHARE, LEAST_NOUN_SHARE = 0.12, 0.08
 
 
 def count_in_prose(index: Index, phrases: AliasTable, words: Words, articles: Ids) -> Counts:
@@ -48,7 +49,17 @@ def count_in_prose(index: Index, phrases: AliasTable, words: Words, articles: Id
     np.add.at(seen, (mentions.phrases[is_first], case[is_first]), 1)
     np.add.at(found, (entries[hits], case[owners[hits]]), 1)
     nouns = any_of(linked) & (case == 0)
-    return Counts(seen, found, _beside(words, mentions.firsts[nouns], mentions.ends[nouns]))
+    beside = _beside(words, mentions.firsts[nouns], mentions.ends[nouns])
+    return Counts(seen, found, beside, _nouns(words, beside[:, 0]))
+
+
+def _nouns(words: Words, before_nouns: Array) -> Array:
+    """A noun often follows a word such as "the", and then ends its phrase."""
+    tokens = words.tokens
+    is_noun = tokens.after(words.is_stop & (before_nouns[words.entries] > 0.3))
+    is_noun &= tokens.before(words.is_stop) | (tokens.gaps[1:] >= COMMA)
+    found, uses = (np.bincount(words.entries[at], minlength=len(before_nouns)) for at in (is_noun, tokens.shapes == LOWER))
+    return (found + 2 * USUAL_NOUN_SHARE) / (uses + 2) > LEAST_NOUN_SHARE
 
 
 def _beside(words: Words, firsts: Array, ends: Array) -> Array:
@@ -79,7 +90,7 @@ def estimate_counts(index: Index, phrases: AliasTable, names: Words) -> Counts:
     def scaled(counts: Array) -> Array:
         return np.ceil(scale * counts).clip(max=MOST_ARTICLES).astype(np.uint16)
 
-    return Counts(scaled(seen), scaled(phrases.uses), np.zeros((len(frequencies), 2), np.float32))
+    return Counts(scaled(seen), scaled(phrases.uses), np.zeros((len(frequencies), 2), np.float32), ~usage.is_listed)
 
 
 def proper_shares(index: Index, phrases: AliasTable, usage: Usage) -> Array:

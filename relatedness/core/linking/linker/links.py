@@ -13,9 +13,11 @@ from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.ragged import offsets_of
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.errors import Refusal
+from relatedness.core.linking.linker.aliases import IS_TITLE
 from relatedness.core.linking.linker.features import Candidates
 from relatedness.core.linking.linker.mentions import Mentions, find_mentions
-from relatedness.core.linking.linker.model import Linker, odds
+from relatedness.core.linking.linker.model import Linker
+from relatedness.core.linking.linker.confidence import UNKNOWN_NAME, confidences
 from relatedness.core.linking.linker.short_forms import full_names
 from relatedness.core.linking.linker.spelling import read_tokens
 from relatedness.core.linking.linker.words import Words
@@ -23,11 +25,7 @@ from relatedness.core.results import Candidate, Link
 from relatedness.core.storage.index import Index
 
 PIECE = 100_000  # characters: a longer text is linked in pieces, and shorter ones are linked together
-LEAST_CONFIDENCE = 0.3
-# Editors leave much unlinked that is right. These turn the odds of a link, and a candidate's share of it,
-# into the odds of being right, for names and for other mentions. bench.linker_weights fits them.
-CALIBRATION = np.array([[0.1, 1.0, 1.0, 0.0], [0.9, 0.9, 0.6, -1.0]])
-UNKNOWN_NAME = 0.9  # how often a name that matches nothing has no article indeed
+LEAST_CONFIDENCE = 0.25
 ADDRESS = re.compile(r"(?<![\w.+-])(?:[\w.+-]+(?:://|@(?=[\w-]+\.)|\.[a-z]{2,6}/)|www\.)[!-~]*", re.ASCII)
 
 
@@ -86,18 +84,10 @@ def read_candidates(index: Index, texts: list[str]) -> Candidates:
     return Candidates.of(index, linker, mentions).plausible()
 
 
-def evidence(candidates: Candidates) -> Array:
-    """For each candidate, a column with what `CALIBRATION` weighs."""
-    features = candidates.features()
-    linked, shares = candidates.chances(features)
-    return np.array([features["bias"], np.log(linked), np.log(shares), features["after a word"]])
-
-
 def _link_batch(index: Index, with_candidates: bool, pieces: list[_Piece]) -> list[tuple[_Piece, list[Link]]]:
     candidates = read_candidates(index, [piece.text for piece in pieces])
     linker, mentions = candidates.linker, candidates.mentions
-    chances = odds(CALIBRATION, evidence(candidates), candidates.name_chance)
-    chances /= 1 + candidates.totals(chances)
+    chances = confidences(candidates)
     ranked = np.lexsort((-chances, candidates.owners))
     # A last entry stands for the candidate of a mention that has none.
     terms, chances = np.append(candidates.terms[ranked], -1), np.append(chances[ranked], 0)
@@ -110,7 +100,7 @@ def _link_batch(index: Index, with_candidates: bool, pieces: list[_Piece]) -> li
     confidence = np.where(is_linked, chances[best], UNKNOWN_NAME * name_chance * (1 - chances[best]))
     least_proper = np.where(mentions.case_unknown[meant], 0.6, 0.25)
     is_name = np.where(is_linked, (name_chance > 0) & (linker.proper[term] > least_proper), name_chance > 0.5)
-    kept = np.flatnonzero(is_linked | (is_name & (confidence >= LEAST_CONFIDENCE) & ~_is_grammar(mentions)))
+    kept = np.flatnonzero(is_linked | (is_name & (confidence >= LEAST_CONFIDENCE) & ~_is_mere_word(candidates)[meant]))
 
     distinct = np.unique(terms[:-1] if with_candidates else term[is_linked])
     titles = dict(zip(distinct.tolist(), index.titles(distinct), strict=True))
@@ -139,9 +129,12 @@ def _link_batch(index: Index, with_candidates: bool, pieces: list[_Piece]) -> li
     return list(zip(pieces, links, strict=True))
 
 
-def _is_grammar(mentions: Mentions) -> Array:
-    """A stop word may get a capital for many reasons."""
-    return mentions.is_single & mentions.words.is_stop[mentions.firsts]
+def _is_mere_word(candidates: Candidates) -> Array:
+    """A capital does not make an unknown name of a stop word, or of a common noun that has an article."""
+    mentions = candidates.mentions
+    words, firsts = mentions.words, mentions.firsts
+    is_titled = np.bincount(candidates.owners, candidates.ways & IS_TITLE, len(mentions)) > 0
+    return mentions.is_single & (words.is_stop[firsts] | (is_titled & (words.capital_share[firsts] < 0.9)))
 
 
 def character_spans(mentions: Mentions) -> tuple[Array, Array]:

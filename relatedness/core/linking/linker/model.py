@@ -15,6 +15,7 @@ class Counts(NamedTuple):
     seen: Array  # of each phrase, the articles that mention it
     linked: Array  # of each candidate, those of them that link to its term
     beside: Array  # of each word, the log odds that a linked common noun follows it, and that one precedes it
+    is_noun: Array  # of each word
 
 
 class Weights(NamedTuple):

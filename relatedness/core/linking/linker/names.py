@@ -49,11 +49,9 @@ def _bonds(words: Words, named: Mask) -> Mask:
 
     is_small = (tokens.shapes == LOWER) & ~named & ~words.without_case
     small = np.flatnonzero(is_small & tokens.after(named))
-    is_possessive = (tokens.gaps[small] == HYPHEN) & tokens.is_letter[small]
+    is_possessive = (tokens.gaps[small] == HYPHEN) & tokens.is_letter[small] & tokens.before(named)[small]
     # "Bank of Ghana" and "Women's League" go on, unlike "Smith of Boston" and "Britain's Blair".
-    joins = (np.isin(tokens.keys[small], usage.genitive) | is_possessive) & (
-        words.capital_share[small - 1] < 0.8
-    )
+    joins = (np.isin(tokens.keys[small], usage.genitive) | is_possessive) & ~words.is_uncommon[small - 1]
     joins |= find(usage.joints, combined(tokens.keys[small - 1], tokens.keys[small])) >= 0
     small = small[(joins & ~words.is_role[small - 1]) | words.is_particle[small]]
     leads = tokens.before(named)
@@ -76,10 +74,12 @@ class _Cutter:
             return [(first, end, self.known.get((first, end), -1))]
         if self.words.is_suffix[end - 1]:
             *before, (start, _, phrase) = self.cut(first, end - 1)
-            return [*before, (start, end, phrase)]
+            return [*before, (start, end, phrase if self._is_title(start, end - 1) else -1)]
         for at in range(first + 1, end):
             if self.named[at - 1] and self.named[at] and self._parts_at(first, at, end):
                 return self.cut(first, at) + self.cut(at, end)
+            if not self.named[at] and self._is_placed_by(first, at, end):
+                return self.cut(first, at) + self.cut(at + 1, end)
         return [(first, end, -1)]
 
     def _parts_at(self, first: int, at: int, end: int) -> bool:
@@ -90,15 +90,21 @@ class _Cutter:
             return is_role[at - 1] or is_role[end - 1] or (follows and self.is_personal[at:end].all())
         if is_role[at - 1]:
             # "President | Hollande", but not "Flying Doctor | Service"
-            return not is_role[at] and (words.is_honorific[at - 1] or not words.is_common[at])
-        if is_role[at] and at == end - 1 and self.before_name[at]:
-            # "French | President", before a name
-            return (first, at) in self.known
+            is_person = not (words.is_common[at] and words.is_common[end - 1])
+            return not is_role[at] and (words.is_honorific[at - 1] or is_person)
+        if is_role[end - 1] and self.before_name[end - 1]:
+            # "Japanese | Finance Minister", before a name
+            return (first, at) in self.known and not words.is_common[at - 1] and not self.is_personal[at : end - 1].any()
         if words.without_case[at]:
             # "paris | france", but not "michael jordan"
             return self._is_title(first, at, WELL_KNOWN)
         # "Chief Economist | Ann Kowalski"
         return at - first > 1 and end - at > 1 and words.is_common[at - 1] and self.is_personal[at:end].all()
+
+    def _is_placed_by(self, first: int, at: int, end: int) -> bool:
+        """As in "Nippon Steel Works | of | Japan", where the name is whole without its place."""
+        is_whole = self.is_personal[first:at].any() or self.words.tokens.is_letter[at]
+        return is_whole and not self.words.is_particle[at] and self._is_title(at + 1, end, WELL_KNOWN)
 
     def _is_title(self, first: int, end: int, fewest_uses: int = 0) -> bool:
         if (phrase := self.known.get((first, end))) is None:

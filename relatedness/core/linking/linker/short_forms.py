@@ -63,4 +63,4 @@ def _first_words_alone(mentions: Mentions, phrases: AliasTable, proper: Array) -
     uses = phrases.uses[best, 1] * (alone >= 0)
     is_title = (alone >= 0) & (phrases.ways[best] & OWN_NAME > 0)
     is_title &= (proper[phrases.terms[best]] > 0.7) | (words.capital_share[firsts] < 0.3)
-    return is_title | (uses >= 3), uses >= WELL_KNOWN
+    return is_title | (uses >= 2), uses >= WELL_KNOWN

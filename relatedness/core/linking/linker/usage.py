@@ -70,7 +70,7 @@ def learn_usage(names: Tokens, prose: Tokens, stop_words: Keys) -> Usage:
         prose.before(is_given[prose_words] & prose.before(prose.capitals)) & (prose.shapes != NUMBER)
     )
     # A role is a noun, so unlike "southern" it often closes a clause.
-    is_noun = (in_prose(prose.gaps[1:] >= COMMA) > 0.04 * uses) & (share < 0.9)
+    is_noun = (in_prose(prose.gaps[1:] >= COMMA) > 0.04 * uses) & (share < 0.97) & ~is_given
 
     forms, ending = (
         np.concatenate([name_forms, prose_forms]),
