@@ -155,7 +155,7 @@ def test_links_lie_in_order_and_do_not_depend_on_the_batch(tiny, batch):
 def test_a_script_without_spaces_is_linked_by_its_words(build_wiki):
     pages = {"東京": "[[東京大学]]と[[猫]]", "東京大学": "[[東京]]の[[猫]]", "猫": "[[東京]]の[[東京大学]]"}
     wiki = build_wiki(pages, language="ja")
-    assert [title for _, title in found(wiki, "東京大学の猫は東京にいる。")] == ["東京大学", "猫", "東京"]
+    assert [title for _, title in names(wiki, "東京大学の猫は東京にいる。")] == ["東京大学", "猫", "東京"]
 
 
 def test_the_starting_weights_name_the_features_in_order(tiny):

@@ -12,14 +12,14 @@ from relatedness.core.linking.linker.spelling import LOWER
 # bench.linker_weights fits them to marked texts: for names, and for other mentions.
 CALIBRATION = np.array(
     [
-        [0.0, 1.0],  # bias
-        [1.1, 1.0],  # the log odds of a link
-        [0.8, 0.45],  # the log of the candidate's share of it
+        [0.1, 0.95],  # bias
+        [1.0, 1.0],  # the log odds of a link
+        [0.8, 0.4],  # the log of the candidate's share of it
         [0.0, 0.7],  # a noun on its own, and the term's own name
         [0.0, -0.9],  # part of a compound
         [0.0, -0.65],  # after another word
-        [0.0, 0.0],  # its case fits the term
-        [0.0, 0.0],  # it is in doubt whether it is a name
+        [0.5, 0.4],  # its case fits the term
+        [-0.1, -0.55],  # it is in doubt whether it is a name
     ]
 ).T
 UNKNOWN_NAME = 0.9  # how often a name that matches nothing has no article indeed
@@ -43,4 +43,6 @@ def evidence(candidates: Candidates) -> Array:
     is_alone = (candidates.ways & (OWN_NAME | IS_VARIANT) > 0) & is_noun[lasts] & ~in_compound
     named = features["after a word"], features["case fits"]
     doubt = 4 * candidates.name_chance * (1 - candidates.name_chance)
-    return np.array([features["bias"], *np.log(candidates.chances(features)), is_alone, in_compound, *named, doubt])
+    return np.array(
+        [features["bias"], *np.log(candidates.chances(features)), is_alone, in_compound, *named, doubt]
+    )

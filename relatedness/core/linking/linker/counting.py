@@ -58,7 +58,10 @@ def _nouns(words: Words, before_nouns: Array) -> Array:
     tokens = words.tokens
     is_noun = tokens.after(words.is_stop & (before_nouns[words.entries] > 0.3))
     is_noun &= tokens.before(words.is_stop) | (tokens.gaps[1:] >= COMMA)
-    found, uses = (np.bincount(words.entries[at], minlength=len(before_nouns)) for at in (is_noun, tokens.shapes == LOWER))
+    found, uses = (
+        np.bincount(words.entries[at], minlength=len(before_nouns))
+        for at in (is_noun, tokens.shapes == LOWER)
+    )
     return (found + 2 * USUAL_NOUN_SHARE) / (uses + 2) > LEAST_NOUN_SHARE
 
 
@@ -90,7 +93,9 @@ def estimate_counts(index: Index, phrases: AliasTable, names: Words) -> Counts:
     def scaled(counts: Array) -> Array:
         return np.ceil(scale * counts).clip(max=MOST_ARTICLES).astype(np.uint16)
 
-    return Counts(scaled(seen), scaled(phrases.uses), np.zeros((len(frequencies), 2), np.float32), ~usage.is_listed)
+    return Counts(
+        scaled(seen), scaled(phrases.uses), np.zeros((len(frequencies), 2), np.float32), ~usage.is_listed
+    )
 
 
 def proper_shares(index: Index, phrases: AliasTable, usage: Usage) -> Array:

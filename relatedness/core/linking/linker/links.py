@@ -14,10 +14,10 @@ from relatedness.core.arrays.ragged import offsets_of
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.errors import Refusal
 from relatedness.core.linking.linker.aliases import IS_TITLE
+from relatedness.core.linking.linker.confidence import UNKNOWN_NAME, confidences
 from relatedness.core.linking.linker.features import Candidates
 from relatedness.core.linking.linker.mentions import Mentions, find_mentions
 from relatedness.core.linking.linker.model import Linker
-from relatedness.core.linking.linker.confidence import UNKNOWN_NAME, confidences
 from relatedness.core.linking.linker.short_forms import full_names
 from relatedness.core.linking.linker.spelling import read_tokens
 from relatedness.core.linking.linker.words import Words
@@ -43,10 +43,15 @@ def link_texts(
     work = partial(_link_batch, index, with_candidates)
     links: list[Link] = []
     for piece, found in chain.from_iterable(on_all_cores(work, _batches(texts))):
-        links += [link for link in found if link.is_name] if names_only else found
+        links += filter(_may_be_name, found) if names_only else found
         if piece.is_last:
             yield links
             links = []
+
+
+def _may_be_name(link: Link) -> bool:
+    """In a script without capitals, names cannot be told from common nouns."""
+    return link.is_name or link.text.lower() == link.text.upper()
 
 
 def _batches(texts: Iterable[str]) -> Iterator[list[_Piece]]:
@@ -99,8 +104,10 @@ def _link_batch(index: Index, with_candidates: bool, pieces: list[_Piece]) -> li
     term = np.where(is_linked, terms[best], -1)
     confidence = np.where(is_linked, chances[best], UNKNOWN_NAME * name_chance * (1 - chances[best]))
     least_proper = np.where(mentions.case_unknown[meant], 0.6, 0.25)
-    is_name = np.where(is_linked, (name_chance > 0) & (linker.proper[term] > least_proper), name_chance > 0.5)
-    kept = np.flatnonzero(is_linked | (is_name & (confidence >= LEAST_CONFIDENCE) & ~_is_mere_word(candidates)[meant]))
+    is_name = np.where(is_linked, (name_chance > 0) & (linker.proper[term] > least_proper), name_chance > 0.7)
+    kept = np.flatnonzero(
+        is_linked | (is_name & (confidence >= LEAST_CONFIDENCE) & ~_is_mere_word(candidates)[meant])
+    )
 
     distinct = np.unique(terms[:-1] if with_candidates else term[is_linked])
     titles = dict(zip(distinct.tolist(), index.titles(distinct), strict=True))
@@ -130,11 +137,11 @@ def _link_batch(index: Index, with_candidates: bool, pieces: list[_Piece]) -> li
 
 
 def _is_mere_word(candidates: Candidates) -> Array:
-    """A capital does not make an unknown name of a stop word, or of a common noun that has an article."""
+    """A capital does not make an unknown name of a stop word, or of the very title of an article."""
     mentions = candidates.mentions
     words, firsts = mentions.words, mentions.firsts
     is_titled = np.bincount(candidates.owners, candidates.ways & IS_TITLE, len(mentions)) > 0
-    return mentions.is_single & (words.is_stop[firsts] | (is_titled & (words.capital_share[firsts] < 0.9)))
+    return mentions.is_single & (words.is_stop[firsts] | is_titled)
 
 
 def character_spans(mentions: Mentions) -> tuple[Array, Array]:

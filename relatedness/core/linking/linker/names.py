@@ -94,7 +94,14 @@ class _Cutter:
             return not is_role[at] and (words.is_honorific[at - 1] or is_person)
         if is_role[end - 1] and self.before_name[end - 1]:
             # "Japanese | Finance Minister", before a name
-            return (first, at) in self.known and not words.is_common[at - 1] and not self.is_personal[at : end - 1].any()
+            return (
+                (first, at) in self.known
+                and not words.is_common[at - 1]
+                and not self.is_personal[at : end - 1].any()
+            )
+        if words.tokens.gaps[at] == HYPHEN and self._is_title(first, at, WELL_KNOWN):
+            # "Iran-|Iraq"
+            return self._is_title(at, end, WELL_KNOWN)
         if words.without_case[at]:
             # "paris | france", but not "michael jordan"
             return self._is_title(first, at, WELL_KNOWN)

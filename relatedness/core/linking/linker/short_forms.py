@@ -5,7 +5,7 @@ import numpy as np
 from relatedness.core.arrays.kernels import Array, Mask, Offsets
 from relatedness.core.linking.linker.aliases import OWN_NAME, WELL_KNOWN, AliasTable, initials
 from relatedness.core.linking.linker.mentions import Mentions
-from relatedness.core.linking.linker.spelling import LOWER, UPPER, count_in, find
+from relatedness.core.linking.linker.spelling import HYPHEN, LOWER, SHORTENED, UPPER, count_in, find
 
 
 def full_names(mentions: Mentions, phrases: AliasTable, proper: Array) -> Offsets:
@@ -21,8 +21,9 @@ def full_names(mentions: Mentions, phrases: AliasTable, proper: Array) -> Offset
     never = np.zeros(len(mentions), np.bool_)
     small = (tokens.shapes == LOWER) & ~words.is_particle & ~words.without_case
     is_plain = count_in(small, firsts, ends) + tokens.commas_in(firsts, ends) == 0
-    is_person = words.is_uncommon[firsts] & ~is_famous
     lasts = ends - 1 - words.is_suffix[ends - 1]
+    is_hyphened = (tokens.gaps[lasts] == HYPHEN) & (tokens.shapes[lasts - 1] != SHORTENED)
+    is_person = words.is_uncommon[firsts] & ~is_famous & ~is_hyphened
 
     forms = np.array(tokens.forms.texts(), object)[tokens.form]
     # By text and short form: the full name, and which mentions of that form stand on their own all the same.

@@ -58,7 +58,9 @@ def learn_usage(names: Tokens, prose: Tokens, stop_words: Keys) -> Usage:
     capital = in_names(names.capitals & tells) + in_prose(prose.capitals & (prose.gaps[:-1] <= COMMA))
     lower = in_names(names.shapes == LOWER) + in_prose(prose.shapes == LOWER)
     uses = capital + lower
-    share = (capital + 0.19) / (uses + STOP_WORD_USES * is_listed + 0.2)
+    # Without prose, only the list of stop words shows how common they are in lower case.
+    listed_uses = max(STOP_WORD_USES, 0.001 * (len(names) - len(prose)))
+    share = (capital + 0.19) / (uses + listed_uses * is_listed + 0.2)
 
     joins = in_names(_leads(names) & names.after(names.capitals))
     is_particle = (joins >= FEWEST_USES) & (in_names(_leads(names)) + in_prose(_leads(prose)) > 0.7 * lower)
