@@ -15,7 +15,7 @@ import numpy as np
 
 import relatedness
 from bench.harness import duration, heading, line, p95, race, race_heading, run, timed
-from relatedness.core.evaluation.linking import ERRORS, Verdict, judge, summarise
+from relatedness.core.evaluation.linking import ERRORS, Verdict, judge_linker, summarise
 from relatedness.core.evaluation.parsing.marked_texts import read_marked_texts
 from relatedness.core.wiki import Wiki
 
@@ -38,7 +38,7 @@ def accuracy(wiki: Wiki, files: list[Path]) -> None:
     outcomes = {}
     for path in files:
         texts = read_marked_texts(path.read_bytes())
-        judged = list(map(judge, (text.mentions for text in texts), wiki.link(text.text for text in texts)))
+        judged = judge_linker(wiki, texts)
         found = summarise(judged)
         figures = [f"{found[name]:.3f}" for name in ("precision", "recall", "f1")]
         errors = [str(found["verdicts"][kind]) for kind in ERRORS]

@@ -1,6 +1,6 @@
 from dataclasses import fields
 from datetime import datetime
-from typing import Annotated, Any, cast
+from typing import Annotated, Any, Literal, cast
 
 from django.contrib.auth.models import User
 from django.db.models import QuerySet
@@ -14,7 +14,8 @@ from relatedness import deleting
 from relatedness.api.common import WRITING, Sharing, Slice, responses
 from relatedness.core.evaluation.judgements import Judgements, Kind, Rejected
 from relatedness.core.evaluation.options import Options
-from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.evaluation.parsing.marked_texts import are_marked_texts, read_marked_texts
+from relatedness.core.evaluation.reader import read_bytes, read_pairs
 from relatedness.models.datasets import CREDIT_LENGTH, NAME_LENGTH, Dataset, name_for
 from relatedness.throttle import charge
 
@@ -41,7 +42,7 @@ class NewDataset(Reading):
 class DatasetSummary(Schema):
     id: int
     name: str
-    kind: Kind
+    kind: Kind | Literal["mentions"]
     size: int
     shared: bool
     key: str
@@ -90,11 +91,13 @@ def upload_dataset(
     file: File[UploadedFile],
     gold: File[UploadedFile | None] = None,
 ) -> Status:
-    """Read a pair file and keep it. If it is ambiguous, the error names a field to add."""
-    judgements = read_pairs(file, Options(**form.dict(include=set(_READING))), gold)
+    """Keep a file of pairs or of marked texts. If it is ambiguous, the error names a field to add."""
+    data, options = read_bytes(file), Options(**form.dict(include=set(_READING)))
+    judgements = None if are_marked_texts(data) else read_pairs(data, options, gold)
     name = form.name.strip() or name_for(judgements, file.name or "")
+    contents = read_marked_texts(data) if judgements is None else judgements
     owner = cast(User, request.user)
-    return Status(201, Dataset.objects.store(judgements, name, owner, form.shared, form.credit))
+    return Status(201, Dataset.objects.store(contents, name, owner, form.shared, form.credit))
 
 
 @router.get("/datasets/{int:pk}", response=responses(DatasetDetail))

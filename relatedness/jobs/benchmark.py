@@ -25,7 +25,7 @@ from relatedness.core.storage import library
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report
 from relatedness.core.wiki import open_wiki
-from relatedness.jobs import builds
+from relatedness.jobs import builds, marked_texts
 from relatedness.models.datasets import Dataset
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Part, Run
@@ -41,7 +41,7 @@ class Benchmark(jobs.JobKind):
             {"run": run.pk, "measure": measure, "start": start}
             for run in job.runs.listed().reverse()
             for measure in run.measures
-            if not run.parts.filter(name=measure).exists()
+            if not (run.dataset.is_marked or run.parts.filter(name=measure).exists())
             for start in range(0, run.dataset.size, PAIRS_A_PART)
         ]
 
@@ -56,7 +56,7 @@ class Benchmark(jobs.JobKind):
 
     def finish(self, job: Job, report: Report) -> dict[str, Any]:
         for run in job.runs.filter(finished=None).reverse():
-            _conclude(run, report)
+            (marked_texts.conclude if run.dataset.is_marked else _conclude)(run, report)
         deleting.purge()
         count = job.runs.count()
         return {"summary": f"Finished {count} run{pluralize(count)}.", "url": results_url(job)}
@@ -93,11 +93,16 @@ def draft(
     )
     for manifest in manifests.values():
         recorded = scoring.recorded(manifest)
-        chosen = scoring.by_kind(
-            measures or [default_measure(manifest)], {dataset.texts for dataset in datasets}
-        )
+        kinds = {dataset.texts for dataset in datasets if not dataset.is_marked}
+        chosen = scoring.by_kind(measures or [default_measure(manifest)], kinds) if kinds else {}
         for dataset in datasets:
-            _run(job, dataset, recorded, chosen[dataset.texts], seed)
+            _run(
+                job,
+                dataset,
+                recorded,
+                [marked_texts.MEASURE] if dataset.is_marked else chosen[dataset.texts],
+                seed,
+            )
     return job
 
 

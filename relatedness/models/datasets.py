@@ -1,5 +1,7 @@
 """Sets of human judgements, and uploads that wait in the preview."""
 
+import hashlib
+import json
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any, Self
@@ -12,9 +14,10 @@ from django.db.models import F, Q
 from django.urls import reverse
 from django.utils import timezone
 
-from relatedness.core.errors import NotFound
+from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.evaluation.catalogue import recognise
 from relatedness.core.evaluation.judgements import Agreement, Judgements, Kind, Rejected
+from relatedness.core.evaluation.linking import Mark, MarkedText
 from relatedness.models.jobs import Job
 from relatedness.models.owned import OwnedQuerySet, owned_by
 
@@ -22,11 +25,22 @@ NAME_LENGTH = 120
 CREDIT_LENGTH = 300
 DRAFT_LIFETIME = timedelta(days=1)
 DRAFTS_PER_USER = 5
+MARKED_TEXTS = "mentions"  # the one kind of dataset that holds no pairs
+
+Contents = Judgements | list[MarkedText]
 
 
 def name_for(judgements: Judgements | None, filename: str) -> str:
     published = recognise(judgements) if judgements else None
     return published.name if published else PurePath(filename).stem[:NAME_LENGTH]
+
+
+def _checksum(contents: Contents) -> str:
+    return (
+        hashlib.sha256(json.dumps(contents).encode()).hexdigest()
+        if isinstance(contents, list)
+        else contents.checksum()
+    )
 
 
 class DatasetQuerySet(OwnedQuerySet["Dataset"]):
@@ -38,12 +52,16 @@ class DatasetQuerySet(OwnedQuerySet["Dataset"]):
 
     def store(
         self,
-        judgements: Judgements,
+        judgements: Contents,
         name: str,
         owner: User | None = None,
         shared: bool = False,
         credit: str = "",
     ) -> "Dataset":
+        if isinstance(judgements, list):
+            return self._store_marked(
+                judgements, name=name[:NAME_LENGTH], owner=owner, shared=shared, credit=credit
+            )
         published = recognise(judgements)
         items, ids = judgements.numbered()
         with transaction.atomic():
@@ -69,9 +87,16 @@ class DatasetQuerySet(OwnedQuerySet["Dataset"]):
             )
         return dataset
 
-    def store_once(self, judgements: Judgements, name: str, shared: bool = False) -> "Dataset":
+    @transaction.atomic
+    def _store_marked(self, texts: list[MarkedText], **fields: Any) -> "Dataset":
+        size = sum(len(text.mentions) for text in texts)
+        dataset = self.create(kind=MARKED_TEXTS, checksum=_checksum(texts), size=size, **fields)
+        DatasetContent.objects.create(dataset=dataset, items=texts, ids=b"", human=b"", rejected=[])
+        return dataset
+
+    def store_once(self, judgements: Contents, name: str, shared: bool = False) -> "Dataset":
         """A dataset with no owner. The same pairs given again are the same dataset."""
-        same = self.filter(owner=None, checksum=judgements.checksum())
+        same = self.filter(owner=None, checksum=_checksum(judgements))
         dataset = (same.public() if shared else same).first()
         return dataset or self.store(judgements, name, shared=shared)
 
@@ -97,7 +122,7 @@ class Dataset(models.Model):
     key = models.CharField(max_length=20, blank=True, help_text="Names a well-known set, such as ws353.")
     credit = models.CharField(max_length=CREDIT_LENGTH, blank=True)
     checksum = models.CharField(max_length=64, db_index=True)
-    kind = models.CharField(max_length=10, choices=[(kind.value, kind.value) for kind in Kind])
+    kind = models.CharField(max_length=10, choices=[(str(kind), str(kind)) for kind in (*Kind, MARKED_TEXTS)])
     suffixes = models.BooleanField(default=False)
     size = models.PositiveIntegerField()
     rejected_count = models.PositiveIntegerField(default=0)
@@ -115,6 +140,10 @@ class Dataset(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("datasets:detail", args=[self.pk])
+
+    @property
+    def is_marked(self) -> bool:
+        return self.kind == MARKED_TEXTS
 
     @property
     def texts(self) -> bool:
@@ -143,7 +172,14 @@ class Dataset(models.Model):
         lines = DatasetContent.objects.filter(dataset=self).values_list(first, flat=True).first()
         return [Rejected(*line) for line in lines or []]
 
+    def marked_texts(self) -> list[MarkedText]:
+        if not (content := DatasetContent.objects.filter(dataset=self).first()):
+            raise NotFound("The dataset has been deleted.")
+        return [MarkedText(text, [Mark(*mark) for mark in marks]) for text, marks in content.items]
+
     def judgements(self, with_rejected: bool = True) -> Judgements:
+        if self.is_marked:
+            raise Refusal("This dataset holds marked texts, not pairs.")
         if not (content := DatasetContent.objects.filter(dataset=self).defer("rejected").first()):
             raise NotFound("The dataset has been deleted.")
         ids = np.frombuffer(content.ids, "<i4").reshape(2, -1)
@@ -191,7 +227,7 @@ class OnDataset:
 
 
 class DatasetContent(models.Model):
-    """Each distinct term or text once, and the pairs as the arrays of `Judgements.numbered`."""
+    """Marked texts; or each distinct term or text once, and the pairs as `Judgements.numbered` has them."""
 
     dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True, related_name="content")
     items = models.JSONField()
@@ -230,7 +266,7 @@ class Draft(models.Model):
         return self.filename
 
     @transaction.atomic
-    def save_as_dataset(self, judgements: Judgements, **fields: Any) -> Dataset:
+    def save_as_dataset(self, judgements: Contents, **fields: Any) -> Dataset:
         """Only the first of several requests makes one. The draft stays, emptied, to lead to it."""
         self.refresh_from_db(fields=["saved_as"], from_queryset=Draft.objects.select_for_update())
         if not self.saved_as:

@@ -16,7 +16,7 @@ from relatedness.core import limits
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.exports import pairs_as_json
 from relatedness.core.evaluation.results import Results, Scoring, best_first
-from relatedness.models.datasets import Dataset, OnDataset
+from relatedness.models.datasets import MARKED_TEXTS, Dataset, OnDataset
 from relatedness.models.jobs import Job
 from relatedness.models.owned import OwnedQuerySet, owned_by
 
@@ -32,6 +32,10 @@ class RunQuerySet(OwnedQuerySet["Run"]):
     def finished(self) -> Self:
         return self.exclude(finished=None)
 
+    def of_pairs(self) -> Self:
+        """The finished runs that correlate measures, and not those of the linker."""
+        return self.finished().exclude(dataset__kind=MARKED_TEXTS)
+
     def listed(self) -> Self:
         return (
             self.select_related("dataset", "job")
@@ -44,7 +48,7 @@ class RunQuerySet(OwnedQuerySet["Run"]):
 
     def on_latest_build(self, wiki: str) -> Self:
         """The finished runs that one leaderboard may hold."""
-        runs = self.finished().filter(wiki=wiki)
+        runs = self.of_pairs().filter(wiki=wiki)
         latest = runs.order_by("-manifest__built").values_list("manifest__build", flat=True).first()
         return runs.filter(manifest__build=latest) if latest else self.none()
 
@@ -96,7 +100,10 @@ class Run(OnDataset, models.Model):
 
     @property
     def ranked(self) -> Results:
-        return best_first(self.results)
+        return self.results if self.dataset.is_marked else best_first(self.results)
+
+    def linking_errors(self) -> list[dict[str, Any]]:
+        return self.parts.values_list("titles", flat=True).first() or []
 
     def column(self, name: str) -> Scoring:
         whole, *rest = (part.column() for part in self.parts.filter(name=name))
@@ -136,7 +143,9 @@ class Run(OnDataset, models.Model):
             "tests": self.analysis.get("tests", {}),
             **{key: self.analysis.get(key) for key in ("agreement", "resampled", "language")},
         }
-        if pairs and self.shows_pairs:
+        if pairs and dataset.is_marked:
+            record["errors"] = self.linking_errors() if self.shows_pairs else []
+        elif pairs and self.shows_pairs:
             record |= pairs_as_json(dataset.judgements(), self.scores() if self.finished else {})
         elif pairs:
             record |= {"pairs": [], "rejected": []}

@@ -9,7 +9,13 @@ from django.http import FileResponse, StreamingHttpResponse
 from relatedness.core import limits
 from relatedness.core.storage import library, transfer
 
-TYPES = {".csv": "text/csv", ".json": "application/json", ".md": "text/markdown", ".tex": "application/x-tex"}
+TYPES = {
+    ".csv": "text/csv",
+    ".json": "application/json",
+    ".jsonl": "application/jsonl",
+    ".md": "text/markdown",
+    ".tex": "application/x-tex",
+}
 
 
 def attachment(name: str, chunks: Iterable[str]) -> FileResponse:

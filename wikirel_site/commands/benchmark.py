@@ -35,6 +35,7 @@ from wikirel_site.commands.common import (
     wiki_option,
 )
 from wikirel_site.commands.leaderboard import TableOptions, print_leaderboard, table_options
+from wikirel_site.commands.marked_texts import benchmark_linker, holds_marked_texts
 from wikirel_site.commands.outputs import OUTPUT, overwrite_option, writing
 from wikirel_site.commands.progress import progress_bar
 from wikirel_site.commands.reading import options_of, reading_options
@@ -88,14 +89,17 @@ def benchmark(
     """Correlate measures and your own systems with human judgements, and keep the runs for the dashboard.
 
     Each FILE is a dataset, or the name of a well-known one such as ws353. The options that add a system can
-    be repeated, and NAME= before a value names its row.
+    be repeated, and NAME= before a value names its row. Files of marked texts test the linker instead.
 
     \b
     Examples:
       wikirel benchmark pairs.csv --measure fwlvsm --measure aspl --latex table.tex
       wikirel benchmark ws353 simlex999 --scorer mine:score --vectors GloVe=glove.txt --table results.tex
       wikirel benchmark lee.cor --gold similarities0-1.txt --measure matching
+      wikirel benchmark marked-texts.jsonl
     """
+    if any(map(holds_marked_texts, files)):
+        return benchmark_linker(files, wiki, seed, as_json)
     systems = [
         _system(kind, given)
         for kind in ("scorer", "vectors", "encoder", "scores")

@@ -14,7 +14,10 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.evaluation.bootstrap import MOST_RESAMPLES, SEED, interval
+from relatedness.core.linking.lookup import look_up, pin
 from relatedness.core.results import Link
+from relatedness.core.storage.progress import Report, silent
+from relatedness.core.wiki import Wiki
 
 
 class Mark(NamedTuple):
@@ -27,6 +30,9 @@ class MarkedText(NamedTuple):
     text: str
     mentions: list[Mark]
 
+    def as_json(self) -> dict[str, Any]:
+        return {"text": self.text, "mentions": [mark._asdict() for mark in self.mentions]}
+
 
 class Verdict(StrEnum):
     RIGHT = "right"
@@ -36,17 +42,58 @@ class Verdict(StrEnum):
     WRONG_ARTICLE = "wrong article"
     WRONG_SPAN = "wrong span"
     HAS_NO_ARTICLE = "has no article"
-    PIECE_LINKED = "piece of something with no article"
+    PIECE_LINKED = "piece linked"
 
 
 WRONG = Verdict.WRONG_ARTICLE, Verdict.WRONG_SPAN, Verdict.HAS_NO_ARTICLE, Verdict.PIECE_LINKED
 ERRORS = Verdict.MISSED, Verdict.TAKEN_FOR_UNKNOWN, *WRONG
+EXPLANATIONS = {
+    Verdict.MISSED: "It has an article, and no mention was found there.",
+    Verdict.TAKEN_FOR_UNKNOWN: "It has an article, and was taken for an unknown name, or part of one.",
+    Verdict.WRONG_ARTICLE: "The mention was found, and linked to another article.",
+    Verdict.WRONG_SPAN: "A longer or shorter phrase was linked, to another article.",
+    Verdict.HAS_NO_ARTICLE: "It has no article, and was linked all the same.",
+    Verdict.PIECE_LINKED: "It has no article, and a part of it or a phrase around it was linked.",
+}
+FIGURES = {"precision": "precision", "recall": "recall", "f1": "F1"}
+TEXTS_AT_ONCE = 2000
 
 
 class Judged(NamedTuple):
     mark: Mark
     verdict: Verdict
     links: list[Link]  # those that overlap it
+
+
+def in_titles_of(wiki: Wiki, texts: list[MarkedText]) -> tuple[list[MarkedText], int]:
+    """With redirects followed, and no title where the wiki has no such term; and how many lost theirs."""
+    titles = list({mark.title for text in texts for mark in text.mentions if mark.title})
+    terms = look_up(wiki.index, list(map(pin, titles))).first.tolist()
+    known = {title: wiki.index.title(term) for title, term in zip(titles, terms, strict=True) if term >= 0}
+    absent = sum(mark.title not in known for text in texts for mark in text.mentions if mark.title)
+    renamed = [
+        MarkedText(text, [mark._replace(title=known.get(mark.title or "")) for mark in marks])
+        for text, marks in texts
+    ]
+    return renamed, absent
+
+
+def judge_linker(wiki: Wiki, texts: Sequence[MarkedText], report: Report = silent) -> list[list[Judged]]:
+    judged: list[list[Judged]] = []
+    while batch := texts[len(judged) : len(judged) + TEXTS_AT_ONCE]:
+        report("Linking", len(judged), len(texts), "texts")
+        judged += map(judge, (text.mentions for text in batch), wiki.link(text.text for text in batch))
+    return judged
+
+
+def errors(texts: Sequence[Sequence[Judged]]) -> list[dict[str, Any]]:
+    """Each with the number of its text, from 0."""
+    return [
+        {"text": number, "kind": verdict.value, **mark._asdict(), "links": [link.as_json() for link in links]}
+        for number, judged in enumerate(texts)
+        for mark, verdict, links in judged
+        if verdict in ERRORS
+    ]
 
 
 def judge(mentions: Sequence[Mark], links: Sequence[Link]) -> list[Judged]:

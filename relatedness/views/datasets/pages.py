@@ -16,6 +16,7 @@ from relatedness.core.evaluation.escaping import csv_chunks
 from relatedness.models.datasets import Dataset
 from relatedness.templatetags import dataset_picker
 from relatedness.throttle import charge
+from relatedness.views import marked_texts
 from relatedness.views.attachments import attachment
 from relatedness.views.datasets.summary import SHOWN_REJECTED, summarise
 from relatedness.views.once import once
@@ -45,12 +46,15 @@ def choices(request: HttpRequest) -> HttpResponse:
 def detail(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
     charge(request, pairs=dataset.reading_cost)
+    editable = Dataset.objects.editable_by(request.user).contains(dataset)
+    if dataset.is_marked:
+        return marked_texts.dataset_page(request, dataset, {"dataset": dataset, "editable": editable})
     judgements = dataset.judgements(with_rejected=False)
     page = Paginator(range(len(judgements)), PAGE_SIZE).get_page(request.GET.get("page"))
     pairs = [(judgements.a[at], judgements.b[at], judgements.human[at]) for at in page]
     context = {
         "dataset": dataset,
-        "editable": Dataset.objects.editable_by(request.user).contains(dataset),
+        "editable": editable,
         "rejected": dataset.first_rejected(SHOWN_REJECTED),
         "rejected_count": dataset.rejected_count,
         "page": page,
@@ -63,6 +67,8 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
 def download(request: HttpRequest, pk: int) -> FileResponse:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
     charge(request, pairs=dataset.size + dataset.reading_cost)
+    if dataset.is_marked:
+        return marked_texts.download(dataset)
     rows = chain([("a", "b", "human")], dataset.judgements(with_rejected=False).rows())
     return attachment(f"dataset-{pk}.csv", csv_chunks(rows))
 

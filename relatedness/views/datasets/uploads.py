@@ -13,8 +13,10 @@ from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.catalogue import recognise
 from relatedness.core.evaluation.options import Question
+from relatedness.core.evaluation.parsing.marked_texts import are_marked_texts
 from relatedness.core.evaluation.reader import choose_layout, collect, read_bytes, read_grid
 from relatedness.models.datasets import Draft, name_for
+from relatedness.views import marked_texts
 from relatedness.views.datasets.forms import ReadingForm, SaveForm, UploadForm
 from relatedness.views.datasets.summary import sample_of, summarise
 
@@ -43,6 +45,8 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
     if draft.saved_as:
         messages.info(request, "That file is already saved, as this dataset.")
         return redirect(draft.saved_as)
+    if are_marked_texts(bytes(draft.data)):
+        return marked_texts.preview(request, draft)
     asked = request.GET.dict() | request.POST.dict()
     found = _read(asked, draft)
     judgements = found.get("judgements")

@@ -4,7 +4,7 @@ from django.http import QueryDict
 
 from relatedness.core.evaluation.papers.tables import PAPERS_DATASETS
 from relatedness.core.storage import library
-from relatedness.models.datasets import Dataset
+from relatedness.models.datasets import MARKED_TEXTS, Dataset
 
 
 class StartForm(forms.Form):
@@ -18,7 +18,7 @@ class StartForm(forms.Form):
         super().__init__(data, label_suffix="")
         self.wikis = [manifest.name for manifest in library.manifests()]
         self.initial["wiki"] = wiki if wiki in self.wikis else next(iter(self.wikis), None)
-        visible = Dataset.objects.visible_to(user)
+        visible = Dataset.objects.visible_to(user).exclude(kind=MARKED_TEXTS)
         self.fields["wiki"].choices = [(name, name) for name in self.wikis]  # type: ignore[attr-defined]
         self.fields["datasets"].queryset = visible  # type: ignore[attr-defined]
         one_of_each = dict(

@@ -58,7 +58,7 @@ def batch(request: HttpRequest, pk: int) -> HttpResponse:
     runs = Run.objects.visible_to(request.user).filter(job=pk)
     if not runs.exists():
         raise Http404
-    finished = runs.finished()
+    finished = runs.of_pairs()
     charge(request, pairs=finished.count() * PAIRS_A_RECORD)
     by_wiki = {wiki: finished.filter(wiki=wiki).records(finished.datasets()) for wiki in finished.wikis()}
     context = {
@@ -71,7 +71,7 @@ def batch(request: HttpRequest, pk: int) -> HttpResponse:
 
 def _leaderboard(request: HttpRequest) -> Context:
     """The table that the address asks for, and what else it could have asked for."""
-    runs = Run.objects.visible_to(request.user).finished()
+    runs = Run.objects.visible_to(request.user).of_pairs()
     with_runs = runs.wikis()
     wikis = sorted(dict.fromkeys(library.names() + with_runs), key=lambda name: name not in with_runs)
     if (wiki := chosen_name(request) or next(iter(wikis), "")) and wiki not in wikis:

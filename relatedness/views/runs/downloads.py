@@ -32,7 +32,7 @@ def of_run(request: HttpRequest, pk: int, name: str) -> FileResponse:
         files["unknown.csv"] = lambda: csv_chunks(_unknown_rows(run))
     if run.shows_pairs or Run.objects.editable_by(request.user).contains(run):
         files["scores.csv"] = lambda: csv_chunks(exports.score_rows(run.scores()))
-    if name not in files:
+    if name not in files or (run.dataset.is_marked and name != "results.json"):
         raise Http404
     return attachment(f"run-{pk}-{name}", files[name]())
 

@@ -48,7 +48,7 @@ class BatchForm(forms.Form):
     def clean_measures(self) -> list[str]:
         """The form ticks measures for both kinds of dataset, so those that suit none are dropped."""
         every = [*measures_of("terms"), *measures_of("texts")] if self.data.get("every") else []
-        datasets = self.cleaned_data.get("datasets", [])
+        datasets = [each for each in self.cleaned_data.get("datasets", []) if not each.is_marked]
         usable = {
             name for texts in {dataset.texts for dataset in datasets} for name in scoring.offered(texts)
         }

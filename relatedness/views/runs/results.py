@@ -28,6 +28,7 @@ from relatedness.core.storage import library
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run
 from relatedness.throttle import charge
+from relatedness.views import marked_texts
 from relatedness.views.runs.asked import pick, run_with_pairs, visible_run
 
 PAIRS_A_PAGE = 25
@@ -55,6 +56,9 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     }
     if not run.finished:
         context["job"] = Job.objects.visible_to(request.user).filter(runs=run).first()
+    if run.dataset.is_marked:
+        return marked_texts.run_page(request, run, context)
+    if not run.finished:
         return render(request, "runs/detail.html", context)
     view, statistic = pick(request, "view", VIEWS), pick(request, "statistic", STATISTICS)
     results = best_first(run.results, view, statistic)
