@@ -52,7 +52,7 @@ class Inputs:
         return _loaded(f"shaped-{self.articles}", lambda: [*self.shaped(), "--links-only"])
 
     def with_words(self) -> Wiki:
-        return _loaded("words-10", lambda: [self.copies(10)])
+        return _loaded("words-10", lambda: [self.copies(10), "--no-encoder"])
 
     def small(self) -> Wiki:
         return _loaded("simple", lambda: [self.simple])

@@ -8,8 +8,9 @@ import numpy as np
 from bench.harness import Inputs, race, race_heading, require, timed
 from relatedness.core.arrays.kernels import Array, Ids
 from relatedness.core.arrays.ragged import Ragged, offsets_of
-from relatedness.core.embeddings.vocabulary import embeddings_of
+from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.graph.shortest_paths import NO_PATH, distances
+from relatedness.core.linking.lookup import pin
 from relatedness.core.measures.fwlvsm import jaccard
 from relatedness.core.storage.index import Index
 
@@ -60,12 +61,14 @@ def vectors(inputs: Inputs) -> None:
         everything = np.arange(wiki.manifest.articles)
         titles, directions = (
             wiki.index.titles(everything),
-            embeddings_of(wiki.index).articles.directions(everything),
+            articles_of(wiki.index).vectors.directions(everything),
         )
         peer = KeyedVectors(directions.shape[1])
         peer.add_vectors(titles, directions)
         asked = [titles[at] for at in np.random.default_rng(0).choice(len(titles), 300, replace=False)]
-        seconds, ours = timed(lambda w=wiki, asked=asked: [w.related(t, "vectors") for t in asked], times=3)
+        seconds, ours = timed(
+            lambda w=wiki, asked=asked: [w.related(pin(t), "vectors", dates=True) for t in asked], times=3
+        )
         each, theirs = timed(lambda p=peer, asked=asked: [p.most_similar(t) for t in asked], times=3)
         same = np.mean([len(dict(x).keys() & dict(y).keys()) / 10 for x, y in zip(ours, theirs, strict=True)])
         require(same > 0.95, "the nearest articles")
@@ -91,8 +94,8 @@ def ensemble(inputs: Inputs) -> None:
         words = sorted({word for name in names for word in name.split() if word.isalpha() and word.islower()})
         shuffled = np.random.default_rng(0).permutation(words)[:8200].tolist()
         pairs = list(zip(shuffled[::2], shuffled[1::2], strict=False))
-        wiki.score(pairs[:100]), peer.score(pairs[:100])
-        seconds, ours = timed(lambda wiki=wiki, pairs=pairs: wiki.score(pairs[100:]))
+        wiki.score(pairs[:100], "ensemble"), peer.score(pairs[:100])
+        seconds, ours = timed(lambda wiki=wiki, pairs=pairs: wiki.score(pairs[100:], "ensemble"))
         each, theirs = timed(lambda pairs=pairs: peer.score(pairs[100:]))
         agreement = (
             f"{np.isfinite(ours).mean():.0%} scored; Spearman {spearman(theirs, ours):.2f} on random pairs"
