@@ -17,7 +17,7 @@ def recall(wiki: Wiki, measure: str, titles: list[str], asked: list[int]) -> flo
     found = wanted = 0
     for term, row in zip(asked, scores.reshape(len(titles), -1).T, strict=True):
         best = np.sort(np.delete(row, term))[-TOP:]
-        found += sum(each.score >= best[0] for each in wiki.related(titles[term], measure, TOP))
+        found += sum(each.score >= best[0] for each in wiki.related(titles[term], measure, TOP, dates=True))
         wanted += np.count_nonzero(best > 0)
     return found / wanted
 
