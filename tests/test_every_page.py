@@ -10,7 +10,11 @@ from relatedness.models.jobs import Job
 from tests.access.conftest import visitors  # noqa: F401
 from tests.access.routes import RULES
 
-ADMIN_PAGES = ["/admin/relatedness/build/", "/admin/relatedness/build/add/"]
+ADMIN_PAGES = [
+    "/admin/relatedness/build/",
+    "/admin/relatedness/build/add/",
+    "/admin/relatedness/build/import/",
+]
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
 
 LOADED = """() => !document.querySelector('.loading')

@@ -9,5 +9,5 @@ from relatedness.core.wiki import Wiki, open_wiki
 def open_recorded(record: dict[str, Any]) -> Wiki:
     wiki = open_wiki(record["name"])
     if wiki.manifest.build != record["build"]:
-        raise Refusal(f"{wiki.name} was ingested again after this job began; start a new one.")
+        raise Refusal(f"{wiki.name} was ingested again or upgraded after this job began; start a new one.")
     return wiki

@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from relatedness.charts.paths import columns
 from relatedness.core import limits
-from relatedness.core.errors import NotFound
+from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.results import Route, Sense, Side, Term
 from relatedness.core.wiki import Direction, Wiki, measures_of, pin, pinned_title
 from relatedness.views.explore.query import Context, chosen_wiki
@@ -77,6 +77,8 @@ def compare(request: HttpRequest) -> HttpResponse:
 
 def _answer(request: HttpRequest, wiki: Wiki, a: str, b: str) -> Context:
     found = wiki.compare(a, b)
+    if found.measure not in wiki.measures:
+        raise Refusal(found.result.reason)
     result, measure = found.result, wiki.measures[found.measure]
     origins = {name: request.GET.get(name, "")[: limits.TERM_CHARACTERS] for name in ("a_from", "b_from")}
 

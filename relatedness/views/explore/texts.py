@@ -30,9 +30,10 @@ def measures(request: HttpRequest) -> HttpResponse:
 
 
 def _verdict(wiki: Wiki, asked: Context) -> Context:
-    a, b, measure = asked["a"], asked["b"], wiki.text_measures[wiki.default_measure]
+    a, b = asked["a"], asked["b"]
     if math.isnan(score := wiki.compare_texts(a, b)):
         return {}
+    measure = wiki.text_measures[wiki.default_measure]
     return {
         "measure": measure,
         "score": score,
