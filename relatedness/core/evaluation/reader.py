@@ -97,6 +97,13 @@ def _cells(data: bytes, options: Options) -> Grid:
 
 def choose_layout(table: Grid, options: Options) -> Layout:
     described = columns.describe_columns(table)
+    unscored = not (
+        table.partly_rated or options.score_column or any(map(columns.may_hold_scores, described))
+    )
+    if unscored and any(column.long for column in described):
+        raise Question(
+            "The file has no scores, but it may hold texts whose scores are in a second file", "gold", {}
+        )
     a, b = columns.choose_terms(described, options)
     score, raters = columns.choose_scores([column for column in described if column not in (a, b)], options)
     return layout_of(table, options, a, b, score, raters)

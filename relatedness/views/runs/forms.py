@@ -107,7 +107,7 @@ class SystemForm(forms.Form):
     def ask(self, question: Question) -> None:
         """Offer the file's columns, with none chosen."""
         offered = [(position, f"{position}: {label}") for position, label in question.choices.items()]
-        self.fields["column"].widget, self.fields["column"].help_text = forms.RadioSelect(choices=offered), ""
+        self.fields["column"].widget, self["column"].help_text = forms.RadioSelect(choices=offered), ""
         self.add_error("column", f"{question.cause}: choose the one to use.")
 
     def clean_name(self) -> str:

@@ -99,6 +99,8 @@ def test_semrel(shared):
 
 def test_lee(shared):
     documents, matrix = shared / "benchmarks/lee/lee.cor", shared / "benchmarks/lee/similarities0-1.txt"
+    with pytest.raises(Question, match="--gold"):
+        read_pairs(documents)
     read = read_pairs(documents, gold=matrix)
     assert (read.kind, recognise(read).key) == (Kind.TEXTS, "lee")
     assert read.human.tolist() == np.loadtxt(matrix)[np.triu_indices(50, 1)].tolist()

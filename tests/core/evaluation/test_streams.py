@@ -19,6 +19,9 @@ class Pipe:
     def read1(self, size):
         return self.chunks.pop(0) if self.chunks else b""
 
+    def read(self, size):
+        return b"".join(iter(lambda: self.read1(size), b""))
+
     def seekable(self):
         return False
 

@@ -32,7 +32,9 @@ class Column:
         self.position, self.heading, self.cells = position, heading, cells
         self.name = headings.spell_out(heading)
         self.filled = [cell for cell in cells if cell]
-        self.label = heading[:40] or f"{', '.join(cell[:20] for cell in self.filled[:2])}, …"
+        self.label = (
+            _shortened(heading, 60) or f"{', '.join(_shortened(cell, 16) for cell in self.filled[:2])}, …"
+        )
         self.values: Floats = np.array([number(cell) for cell in cells])
         self.numbers = self.values[~np.isnan(self.values)]
         self.numeric = 2 * len(self.numbers) >= max(1, sum(not is_missing(cell) for cell in cells))
@@ -52,6 +54,10 @@ class Column:
 
     def holds_only(self, pattern: re.Pattern[str]) -> bool:
         return len(self.filled) > 1 and all(pattern.fullmatch(cell) for cell in self.filled)
+
+
+def _shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
 def describe_columns(table: Grid) -> list[Column]:
@@ -143,6 +149,11 @@ def kind_of(*terms: Column) -> Kind:
     if all(column.named(headings.TITLE) and "entity" not in column.name for column in terms):
         return Kind.TITLES
     return Kind.TEXTS if any(column.long or "sentence" in column.name for column in terms) else Kind.WORDS
+
+
+def may_hold_scores(column: Column) -> bool:
+    """Prose that is split at its commas has a stray number here and there."""
+    return column.numeric and (column.mostly_filled or column.named_score or column.named(headings.RATER))
 
 
 def score_candidates(columns: list[Column]) -> list[Column]:
