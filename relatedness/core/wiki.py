@@ -259,7 +259,7 @@ class Wiki:
         include: Iterable[str] = ("articles",),
         dates: bool = False,
     ) -> list[Related]:
-        """What is most related to a term, as `(title, score)` pairs, best first.
+        """What is most related to a term, as `(title, score)` pairs, best first. Each also has `.wikidata`.
 
         Args:
             term: A term, or several. A score is then the mean of those with each of them.

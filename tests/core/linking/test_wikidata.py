@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+from django.utils.html import strip_tags
 
 from relatedness import NotFound, Refusal, schemas
 from relatedness.core.evaluation import scoring
@@ -109,3 +112,15 @@ def test_the_encoder_does_not_read_an_id_or_a_prefix(encoded):
     assert np.isnan(
         encoded.score([(term, "dog") for term in ("Q144", "fr:chien", "[[de:Hund]]")], "hybrid")
     ).all()
+
+
+def test_pages_and_the_api_take_a_foreign_term(wiki, admin_client):
+    page = admin_client.get(reverse("explore:compare"), {"wiki": "english", "a": "de:Hund", "b": "Q146"}).text
+    assert "Dog and Cat are" in " ".join(strip_tags(page).split())
+    senses = admin_client.get("/api/v1/senses", {"wiki": "english", "term": "de:Katze"}).json()
+    assert [(sense["title"], sense["wikidata"]) for sense in senses] == [("Cat", "Q146")]
+
+    file = SimpleUploadedFile("pairs.csv", b"cat,Hund,3\nmilk,Katze,2\ncar,Katze,0\n")
+    preview = admin_client.post(reverse("datasets:upload"), {"file": file}).url
+    assert "Second terms are from" in admin_client.get(preview).text
+    assert "german:Hund" in admin_client.post(preview, {"b_wiki": "german", "name": "Both"}, follow=True).text
