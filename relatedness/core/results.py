@@ -114,7 +114,7 @@ class Result:
 class Reason:
     """Something that the wiki says of a pair."""
 
-    kind: str  # "sentence", "link", "path", "category", "articles", "words", "same", "none" or "encoder"
+    kind: str  # such as "sentence", "link" or "none"; docs/reasons.md lists them
     text: str
     quote: str | None = None
     article: str | None = None  # that is quoted

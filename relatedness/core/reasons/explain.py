@@ -11,7 +11,7 @@ from relatedness.core.reasons.subjects import Subject
 from relatedness.core.results import Comparison, Reason, Side
 from relatedness.core.storage.index import Index
 
-QUOTES, ARTICLES, WORDS, CATEGORIES = 2, 5, 6, 2
+QUOTES, ARTICLES, WORDS, CATEGORIES, NEARBY = 2, 5, 6, 2, 3
 QUOTES_WEIGHED, ON_BOTH = 16, 5
 SECOND_QUOTE_WITHIN = 1.2  # of the best one's merit
 
@@ -29,9 +29,16 @@ def explain(index: Index, found: Comparison) -> list[Reason]:
     if len(names := in_common.shared_words(a, b)[:WORDS]) > 1:
         quoted = _listed([f"“{word}”" for word in names])
         reasons.append(Reason("words", f"Both are described with the words {quoted}.", names=names))
-    where = "the undamaged parts of this wiki" if index.damage else "this wiki"
-    nothing = Reason("none", f"Nothing was found in {where} that joins {a.name} and {b.name}.")
-    return (reasons or [nothing]) + _from_encoder(found, is_explained=bool(reasons))
+    return reasons + _from_encoder(found, is_explained=True) if reasons else _unexplained(found, a, b)
+
+
+def _unexplained(found: Comparison, a: Subject, b: Subject) -> list[Reason]:
+    where = "the undamaged parts of this wiki" if a.index.damage else "this wiki"
+    reasons = [Reason("none", f"Nothing was found in {where} that joins {a.name} and {b.name} directly.")]
+    is_related = (found.result.score or 0) >= in_common.RELATED
+    if is_related and (names := a.index.titles(np.array(in_common.nearby_articles(a, b)[:NEARBY], np.int64))):
+        reasons.append(Reason("nearby", f"Both are related to {_listed(names)}.", names=names))
+    return reasons + _from_encoder(found, is_explained=False)
 
 
 def _between_articles(a: Subject, b: Subject, quoting: bool) -> list[Reason]:
@@ -67,9 +74,7 @@ def _quotes(a: Subject, b: Subject) -> list[Quote]:
     merits = np.array([quote.merit for quote in quotes]) + ON_BOTH * on_both
     chosen: list[Quote] = []
     for at in np.argsort(-merits, kind="stable"):
-        is_good = (
-            merits[at] > merits.max() - SECOND_QUOTE_WITHIN and on_both[at] >= in_common.LEAST_RELATEDNESS
-        )
+        is_good = merits[at] > merits.max() - SECOND_QUOTE_WITHIN and on_both[at] >= in_common.RELATED
         is_new = all(quotes[at].article != each.article and quotes[at].text != each.text for each in chosen)
         if not chosen or (is_good and is_new):
             chosen.append(quotes[at])

@@ -19,10 +19,11 @@ from relatedness.core.storage.index import Index
 from relatedness.core.text.dates import is_date
 from relatedness.core.text.tokens import tokens
 
-LINKS_SIFTED, ARTICLES_WEIGHED, LEAST_RELATEDNESS = 200, 24, 0.6
+LINKS_SIFTED, ARTICLES_WEIGHED = 200, 24
+RELATED, CLOSELY_RELATED = 0.62, 0.72
 CONTEXT_CHARACTERS, CONTEXT_ARTICLES, WORDS_WEIGHED = 6_000, 16, 16
 COMMONEST_WORD = 0.04  # a word that a larger share of the articles use says little
-CATEGORY_ENTRIES_COUNTED = 1 << 20
+CATEGORIES_WEIGHED, CATEGORY_ENTRIES_COUNTED = 16, 1 << 19
 
 
 def are_telling(index: Index, articles: Array) -> Mask:
@@ -53,6 +54,18 @@ def shared_articles(a: Subject, b: Subject) -> list[int]:
     return chosen if len(chosen) > 1 else close
 
 
+def nearby_articles(a: Subject, b: Subject) -> list[int]:
+    """Those that are linked with one of the two, or use its words, and are closely related to both."""
+    graph, articles = a.index.graph, a.index.manifest.articles
+    around = [
+        at for side in (a, b) if side.term >= 0 for at in graph.mixed.at(side.term)[-ARTICLES_WEIGHED * 2 :]
+    ]
+    around += [at for side in (a, b) for at in islice(side.postings, ARTICLES_WEIGHED) if at < articles]
+    likely = np.setdiff1d(np.array(around, np.int32), [a.term, b.term, *a.namesakes, *b.namesakes])
+    likely = likely[are_telling(a.index, likely)]
+    return likely[_close(closeness(a, b, likely), CLOSELY_RELATED)].tolist()
+
+
 def shared_words(a: Subject, b: Subject) -> list[str]:
     """The telling words that the wiki uses when it writes of either."""
     index = a.index
@@ -72,10 +85,13 @@ def shared_words(a: Subject, b: Subject) -> list[str]:
 def shared_categories(a: Subject, b: Subject) -> list[str]:
     """The smallest first. A title with a number, such as "1879 births", only tells a date."""
     index, categories = a.index, a.index.categories
-    shared: Ids = np.intersect1d(categories.of_term.at(a.term), categories.of_term.at(b.term))
-    step = 1 + len(categories.of_term.ids) // CATEGORY_ENTRIES_COUNTED
-    sizes = [step * np.count_nonzero(categories.of_term.ids[::step] == each) for each in shared[:16]]
-    titles = sorted(zip(sizes, categories.titles.take(shared[:16]).texts(), strict=True))
+    shared: Ids = np.intersect1d(categories.of_term.at(a.term), categories.of_term.at(b.term))[
+        :CATEGORIES_WEIGHED
+    ]
+    # On a large wiki only the best linked articles are counted, which is enough to tell a crowd.
+    counted = categories.of_term.ids[:CATEGORY_ENTRIES_COUNTED]
+    sizes = [np.count_nonzero(counted == each) for each in shared]
+    titles = sorted(zip(sizes, categories.titles.take(shared).texts(), strict=True))
     return [title for size, title in titles if size <= _crowd(index) and not any(map(str.isdigit, title))]
 
 
@@ -122,6 +138,6 @@ def _lower_scores(a: Subject, b: Subject, name: str, words: list[str], articles:
     return np.nan_to_num(measure.score(index, pairs).scores.reshape(2, -1).min(axis=0))
 
 
-def _close(scores: Scores) -> list[int]:
+def _close(scores: Scores, least: float = RELATED) -> list[int]:
     """The places of those texts that are related to each side, the closest first."""
-    return [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] >= LEAST_RELATEDNESS]
+    return [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] >= least]

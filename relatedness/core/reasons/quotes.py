@@ -83,14 +83,18 @@ def sentences_with(text: str, phrase: Phrase) -> Iterator[str]:
 def _likely_articles(a: Subject, b: Subject) -> Ids:
     """Their own articles, those that use both their words, and those that link to both."""
     both = sorted(a.postings.keys() & b.postings.keys(), key=lambda at: -a.postings[at] * b.postings[at])
-    linking = shared_ids(a.index.graph.into, a.term, b.term).tolist() if min(a.term, b.term) >= 0 else []
+    linking = (
+        shared_ids(a.index.graph.into, a.term, b.term)[:ARTICLES_READ].tolist()
+        if min(a.term, b.term) >= 0
+        else []
+    )
     if not (a.typed and b.typed):
         both = list(compress(both, (b if a.typed else a).is_meant_in(np.array(both, np.int32))))
     # A common word's postings are cut short, so it may yet be in any article of the rarer word.
     rarer = min(a.postings, b.postings, key=lambda each: (len(each), -min(each.values(), default=0)))
     own = [side.term for side in (a, b) if side.has_article]
     some = ARTICLES_READ * 3 // 4
-    likely = dict.fromkeys([*own, *both[:some], *linking[:ARTICLES_READ], *both[some:], *rarer])
+    likely = dict.fromkeys([*own, *both[:some], *linking, *both[some:], *rarer])
     articles = np.array(list(likely)[:ARTICLES_READ], np.int32)
     return articles[[at in own or not is_date(a.index.title(at)) for at in articles.tolist()]]
 

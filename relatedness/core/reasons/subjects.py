@@ -117,6 +117,8 @@ class Subject:
     @cached_property
     def postings(self) -> dict[int, float]:
         """The articles that use the rarest of its words most, with that word's weight in each."""
+        if self.index.why_missing("calibration"):  # which is refused too if the vocabulary is damaged
+            return {}
         vocabulary = vocabulary_of(self.index)
         if not self.phrases or not len(words := self.phrases[0].lemmas) or words.min() < 0:
             return {}

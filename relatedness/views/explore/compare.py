@@ -79,7 +79,7 @@ def _answer(request: HttpRequest, wiki: Wiki, a: str, b: str) -> Context:
     found = wiki.compare(a, b)
     if found.measure not in wiki.measures:
         raise Refusal(found.result.reason)
-    result, measure = found.result, wiki.measures[found.measure]
+    result, measure = found.result, measures_of("terms")[found.measure]
     origins = {name: request.GET.get(name, "")[: limits.TERM_CHARACTERS] for name in ("a_from", "b_from")}
 
     def address(box: str, text: str, origin: str) -> str:

@@ -30,16 +30,9 @@ def measures(request: HttpRequest) -> HttpResponse:
 
 
 def _verdict(wiki: Wiki, asked: Context) -> Context:
-    a, b = asked["a"], asked["b"]
-    if math.isnan(score := wiki.compare_texts(a, b)):
+    if math.isnan(score := wiki.compare_texts(asked["a"], asked["b"])):
         return {}
-    measure = wiki.text_measures[wiki.default_measure]
-    return {
-        "measure": measure,
-        "score": score,
-        "verdict": in_words(score),
-        "signals": signals(measure, wiki.text_signals(a, b)),
-    }
+    return {"measure": measures_of("texts")[wiki.default_measure], "score": score, "verdict": in_words(score)}
 
 
 def _terms(wiki: Wiki, asked: Context) -> Context:
@@ -55,6 +48,9 @@ def _terms(wiki: Wiki, asked: Context) -> Context:
             for side, links in zip("ab", found.links, strict=True)
         ],
         "pairs": [(rows[row], columns[column], found.scores[row, column]) for row, column in pairs],
+        "signals": signals(
+            measures_of("texts")[wiki.default_measure], wiki.text_signals(asked["a"], asked["b"])
+        ),
         "pair_count": len(found.pairs),
         "figure": matched(rows, columns, found.scores, pairs, LISTED_PAIRS) if pairs else None,
     }

@@ -64,6 +64,12 @@ def test_where_the_wiki_has_nothing_it_says_so(tiny):
         assert [reason.kind for reason in tiny.compare("hermit", other).reasons] == ["none"]
 
 
+def test_a_score_that_the_wiki_cannot_account_for_is_put_down_to_the_encoder(encoded):
+    none, nearby, encoder = encoded.compare("motorbike", "car").reasons
+    assert (none.kind, nearby.kind, encoder.kind) == ("none", "nearby", "encoder")
+    assert set(nearby.names) <= {"Engine", "Road", "Jaguar Cars"}
+
+
 def test_two_names_of_one_article_are_told(tiny):
     assert tiny.compare("automobile", "car").reasons[0].text == "Both lead to one article, Car."
 

@@ -16,7 +16,8 @@ def test_every_text_measure_has_the_score_that_python_gives(ask, wiki):
 def test_the_headline_is_the_score_in_words_with_its_signals(ask, prose, wiki):
     response, score = ask("/texts/", a=A, b=B), wiki.compare_texts(A, B)
     assert f"{score:.2f} The texts are {in_words(score)}." in prose(response)
-    assert sum(signal.share for signal in response.context["signals"]) == pytest.approx(score, abs=0.01)
+    signals = ask("/texts/terms/", a=A, b=B).context["signals"]
+    assert sum(signal.share for signal in signals) == pytest.approx(score, abs=0.01)
 
 
 @pytest.mark.parametrize("measure", ["", "wlm"])
