@@ -17,8 +17,12 @@ ADMIN_PAGES = [
 ]
 DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
 
-LOADED = """() => !document.querySelector('.loading')
-    && [...document.querySelectorAll('.chart')].every(chart => chart.querySelector('svg'))"""
+# What is folded away is opened, and so checked too.
+LOADED = """() => {
+    document.querySelectorAll('main details').forEach(fold => fold.open = true);
+    return !document.querySelector('.loading')
+        && [...document.querySelectorAll('.chart')].every(chart => chart.querySelector('svg'));
+}"""
 FITS = "() => document.documentElement.scrollWidth <= innerWidth"
 SERIOUS = """async options => (await axe.run({resultTypes: ['violations'], ...options})).violations
     .filter(found => ['serious', 'critical'].includes(found.impact))
