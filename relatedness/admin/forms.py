@@ -83,7 +83,7 @@ class IngestForm(forms.Form):
                 "Give one source: a wiki’s name, an upload, or files from the folder."
             )
         if data["wiki"] and not (data.get("contact") or contact.known()):
-            self.add_error("contact", "Wikimedia wants to know whom to contact before it gives out a dump.")
+            self.add_error("contact", "Fill this in to go on: Wikimedia wants to know whom to contact.")
 
     def plan(self, owner_id: int | None) -> Job:
         """A saved draft, which `StartForm` starts."""
@@ -133,4 +133,4 @@ class StartForm(forms.Form):
 
 def _label(name: str, files: list[Path]) -> str:
     size = filesizeformat(sum(path.stat().st_size for path in files))
-    return f"All {len(files)} files: {name} ({size})" if len(files) > 1 else f"{name} ({size})"
+    return f"All of {name} ({len(files)} files, {size})" if len(files) > 1 else f"{name} ({size})"

@@ -139,7 +139,7 @@ class Ingestion:
 
     def estimate(self) -> estimate.Estimate:
         due = [source for source in self.sources if source.remote and not source.path.exists()]
-        here = [source.path for source in self.dumps if source not in due]
+        here = {source.path: source.size for source in self.dumps if source not in due}
         has_encoder = self.choices.get("encoder", None if self.links_only else {}) is not None
         wanted = ["links", *["words"] * (not self.links_only), *["encoder"] * has_encoder]
         return estimate.estimate(here, sum(source.size for source in due), wanted)
@@ -248,10 +248,13 @@ class Ingestion:
     def _check_site(self, source: Source) -> None:
         if not self.replace and (loaded := self.loaded()):
             replacement.check_site(loaded, source.site())
+            if len(self.dumps) == 1 and not source.remote:
+                replacement.check_file(loaded, source.name)
 
     def _check_space(self) -> None:
-        needs = self.estimate()
-        scanned = sum(path.stat().st_size for path in work_folder(self.name).glob("*/*/*/*.npy"))
+        needs, scanned = self.estimate(), 0
+        with suppress(FileNotFoundError):  # Another part is starting its scan afresh.
+            scanned = sum(path.stat().st_size for path in work_folder(self.name).glob("*/*/*/*.npy"))
         estimate.check_space(
             {home(): needs.disk_bytes - scanned, settings.DUMPS_FOLDER: needs.download_bytes}
         )

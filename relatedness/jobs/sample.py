@@ -22,11 +22,11 @@ def draft() -> Job:
     return job
 
 
-def is_loading() -> bool:
-    """Whether the sample, or a job that followed it, is still at work."""
+def loading() -> list[Job]:
+    """The sample's job and those that followed it, while they are at work."""
     if not (job := Job.objects.filter(kind="sample").first()):
-        return False
-    return job.is_active or Job.objects.active().filter(pk__in=job.params.get("next", [])).exists()
+        return []
+    return [job] if job.is_active else list(Job.objects.active().filter(pk__in=job.params.get("next", [])))
 
 
 class Sample(ingest.Ingest):

@@ -29,6 +29,7 @@ from relatedness.core.storage.progress import Report, silent
 from relatedness.jobs import contact
 
 DUMP_SUFFIXES = (".xml", ".bz2", ".gz")
+LONGEST_NAME_BYTES = 200
 KEPT_SECONDS = 7 * 24 * 3600
 
 
@@ -144,7 +145,8 @@ def keep_uploads(uploads: Sequence[File]) -> list[Source]:
     """They wait in a work folder of their own until their wiki has its name."""
     folder, kept = work_folder(f"upload-{uuid.uuid4().hex}"), []
     for upload in uploads:
-        path = folder / uuid.uuid4().hex / Path(upload.name or "dump").name[-80:]
+        name = Path(upload.name or "dump").name.encode()[-LONGEST_NAME_BYTES:].decode(errors="ignore")
+        path = folder / uuid.uuid4().hex / name
         path.parent.mkdir(parents=True)
         if hasattr(upload, "temporary_file_path"):
             shutil.move(upload.temporary_file_path(), path)

@@ -58,7 +58,7 @@ def load(tmp_path, name=NAME):
 
 def test_all_the_parts_in_the_dumps_folder_take_one_tick(staff, workers, dumps):
     in_parts(dumps, 3)
-    assert "All 3 files: part*.xml" in staff.get(ADD).text
+    assert "All of part*.xml (3 files" in staff.get(ADD).text
     assert "lacks part 1, between" in staff.post(ADD, {"paths": ["part0.xml", "part2.xml"]}).text
     page = plan(staff, paths=["part*.xml"], name=NAME, links_only="on")
     assert not Job.objects.active()
@@ -88,7 +88,7 @@ def test_a_download_asks_for_a_contact_once_and_shows_its_needs_first(staff, wor
         assert not mirror.requests
         assert "no wiki named zzwiki" in staff.post(ADD, {"wiki": "zzwiki", "contact": "me@example.org"}).text
         page = plan(staff, wiki="ZooWiki", links_only="on")
-        for fact in ("2026-01-01", f"{filesizeformat(len(dump))} to download", "is free", "About 1 min"):
+        for fact in ("2026-01-01", f"{filesizeformat(len(dump))}, to download", "is free", "About 1 min"):
             assert fact in page.text
         assert not any(request.path.endswith(".bz2") for request in mirror.requests)
         start(staff, page)

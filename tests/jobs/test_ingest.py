@@ -73,7 +73,7 @@ def test_the_first_start_loads_and_benchmarks_the_sample_once(
     monkeypatch.setattr(sample, "SAMPLE_DUMP", write_dump(parts[0], TINY))
     startup.on_start()
     startup.on_start()
-    until(lambda: not sample.is_loading())
+    until(lambda: not sample.loading())
     assert sorted((job.kind, job.public, ended(job).state) for job in Job.objects.all()) == [
         (kind, True, State.DONE) for kind in ("benchmark", "papers", "sample")
     ]

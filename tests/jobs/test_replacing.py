@@ -88,3 +88,10 @@ def test_a_wiki_that_only_postgresql_still_has_is_not_replaced_either(dump):
     library.remove(NAME)
     with pytest.raises(Refusal, match="older"):
         load(dump(date="2020-01-01"))
+
+
+def test_one_later_part_loads_as_an_excerpt_but_replaces_nothing(dump):
+    load(dump(file="pages-articles.xml-p500p900"))
+    with pytest.raises(Refusal, match="only one part"):
+        load(dump(file="pages-articles.xml-p901p1400"))
+    load(dump(file="zoowiki-2026-02-01-p3p1400.xml"))

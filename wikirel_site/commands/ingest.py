@@ -49,6 +49,12 @@ def ingest(
     missing = [dump for dump in dumps if not Path(dump).is_file()]
     is_remote = bool(missing) and len(dumps) == 1 and bool(WIKI_NAME.fullmatch(dumps[0]))
     if missing and not is_remote:
+        if Path(missing[0]).is_dir():
+            raise Refusal(
+                f"{missing[0]} is a folder; give the dump's files, as in {Path(missing[0], '*.bz2')}."
+            )
+        if WIKI_NAME.fullmatch(missing[0]):
+            raise Refusal(f"There is no file {missing[0]}; to download that wiki, give its name alone.")
         raise NotFound(f"{missing[0]} is neither a file nor the name of a wiki, such as simplewiki.")
     if name is not None:
         library.check_name(name)

@@ -64,15 +64,21 @@ def _start(running: ExitStack, host: str, port: int) -> None:
 def _start_workers(running: ExitStack) -> None:
     """A first start waits for the sample, so that the site opens with results."""
     from relatedness.jobs import sample, startup
+    from wikirel_site.commands.progress import progress_bar
     from wikirel_site.services import workers
 
     startup.on_start()
-    if sample.is_loading():
+    if sample.loading():
         click.echo("First start: loading and benchmarking the sample, which may take a minute.", err=True)
         # Once here, and not in every worker at once. In a process of its own, to give the memory back.
         subprocess.run([sys.executable, "-P", "-c", WARM_UP], capture_output=True, check=False)
     for worker in workers.servers():
         running.enter_context(worker.lease())
     deadline = time.monotonic() + SAMPLE_SECONDS
-    while sample.is_loading() and time.monotonic() < deadline:
-        time.sleep(0.2)
+    with progress_bar() as report:
+        while (loading := sample.loading()) and time.monotonic() < deadline:
+            if loading[0].kind != "sample":
+                report("Benchmarking the sample")
+            elif steps := loading[0].progress().running:
+                report(steps[0].stage, steps[0].done, steps[0].total, steps[0].unit)
+            time.sleep(0.2)

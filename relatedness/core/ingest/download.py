@@ -181,7 +181,7 @@ class Downloader:
 
     @contextmanager
     def _turn(self, purpose: str) -> Iterator[None]:
-        (folder := home() / "locks").mkdir(mode=0o700, exist_ok=True)
+        (folder := home() / "locks").mkdir(mode=0o700, parents=True, exist_ok=True)
         lock = filelock.FileLock(folder / f"{quote(self.host, safe='')}-{purpose}")
         deadline = time.monotonic() + self.patience
         while True:

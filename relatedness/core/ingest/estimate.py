@@ -3,7 +3,7 @@
 import re
 import shutil
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import NamedTuple
 
@@ -61,13 +61,13 @@ class Estimate(NamedTuple):
     seconds: float  # with the download
 
 
-def estimate(here: Sequence[Path], download_bytes: int, wanted: Collection[str]) -> Estimate:
-    """For the files that are here and the packed bytes yet to be fetched. `wanted` has keys of the costs."""
+def estimate(here: Mapping[Path, int], download_bytes: int, wanted: Collection[str]) -> Estimate:
+    """For files with their sizes, and packed bytes yet to be fetched. `wanted` holds keys of the costs."""
     contents = download_bytes * np.array(IN_A_PACKED_BYTE)
     if here:
-        sampled = here[:: -(-len(here) // SAMPLED_FILES)]
-        in_a_byte = np.average([_in_a_byte(path) for path in sampled], axis=0, weights=_sizes(sampled))
-        contents += sum(_sizes(here)) * in_a_byte
+        sampled = list(here)[:: -(-len(here) // SAMPLED_FILES)]
+        found = sum(here[path] * _in_a_byte(path) for path in sampled)
+        contents += found * sum(here.values()) / sum(here[path] for path in sampled)
     disk, seconds = (sum(costs[name].of(contents) for name in wanted) for costs in (DISK_BYTES, SECONDS))
     return Estimate(download_bytes, int(disk), seconds + download_bytes / DOWNLOAD_BYTES_A_SECOND)
 
@@ -97,10 +97,6 @@ def _in_a_byte(path: Path) -> np.ndarray:
     return np.array(Contents(len(xml), xml.count(PAGE_START), len(links), sum(map(len, links)))) / max(
         read, 1
     )
-
-
-def _sizes(paths: Sequence[Path]) -> list[int]:
-    return [path.stat().st_size for path in paths]
 
 
 def _existing(folder: Path) -> Path:

@@ -1,7 +1,7 @@
 """What the names of a dump's files say: which belong together, in what order, and whether one is missing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from relatedness.core.errors import Refusal
@@ -39,22 +39,22 @@ def wiki_and_date(name: str) -> str:
 
 
 def check_complete(names: Iterable[str]) -> None:
-    """Refuse parts with a gap before or between them. One part alone is an excerpt, and has none."""
+    """Refuse parts with a gap before or between them. One part alone is an excerpt."""
     ordered = sorted(set(names), key=in_part_order)
-    numbers = [
-        (int(found[0]), int(found[0]), name) for name in ordered if (found := PART_NUMBER.search(name))
-    ]
-    ranges = [(int(found[1]), int(found[2]), name) for name in ordered if (found := PAGE_RANGE.search(name))]
-    _check_spans(numbers, "part")
-    _check_spans(ranges, "page")
+    if len(ordered) > 1 and (gap := next(_gaps(ordered), None)):
+        raise Refusal(f"The dump lacks {gap}; give all of its parts.")
 
 
-def _check_spans(spans: list[tuple[int, int, str]], unit: str) -> None:
-    if len(spans) < 2:
-        return
-    tolerated = GAP_OF_A_PART * min(last - first for first, last, _ in spans)
-    for (_, end, earlier), (start, _, later) in pairwise([(0, 0, ""), *sorted(spans)]):
-        if start - end - 1 > max(tolerated, 0):
-            missing = f"{unit} {end + 1}" if start == end + 2 else f"{unit}s {end + 1} to {start - 1}"
-            place = f"between {earlier} and {later}" if earlier else f"before {later}"
-            raise Refusal(f"The dump lacks {missing}, {place}; give all of its parts.")
+def is_later_part(name: str) -> bool:
+    return any(_gaps([name]))
+
+
+def _gaps(names: list[str]) -> Iterator[str]:
+    numbers = [(int(found[0]), int(found[0]), name) for name in names if (found := PART_NUMBER.search(name))]
+    ranges = [(int(found[1]), int(found[2]), name) for name in names if (found := PAGE_RANGE.search(name))]
+    for unit, spans in (("part", numbers), ("page", ranges)):
+        tolerated = GAP_OF_A_PART * min((abs(last - first) for first, last, _ in spans), default=0)
+        for (_, end, earlier), (start, _, later) in pairwise([(0, 0, ""), *sorted(spans)]):
+            if start - end - 1 > tolerated:
+                missing = f"{unit} {end + 1}" if start == end + 2 else f"{unit}s {end + 1} to {start - 1}"
+                yield f"{missing}, between {earlier} and {later}" if earlier else f"{missing}, before {later}"

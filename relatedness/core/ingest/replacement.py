@@ -1,6 +1,7 @@
 """A dump replaces the wiki of its name unasked only if it is a later state of that very wiki."""
 
 from relatedness.core.errors import Refusal
+from relatedness.core.ingest.parts import is_later_part
 from relatedness.core.ingest.site import Site
 from relatedness.core.storage.manifest import Manifest
 
@@ -23,6 +24,12 @@ def check_site(loaded: Manifest, site: Site | Manifest) -> None:
     if len(names) > 1 or _described(loaded) != _described(site):
         old, new = (_described(each, each.dbname) for each in (loaded, site))
         raise UnwantedReplacement(loaded, f"it is from {old}, and this dump is from {new}")
+
+
+def check_file(loaded: Manifest, name: str) -> None:
+    """Of a dump in one file. A later part may be newer and larger than a wiki, and share nothing with it."""
+    if is_later_part(name):
+        raise UnwantedReplacement(loaded, f"{name} is only one part of a dump")
 
 
 def check_build(loaded: Manifest, new: Manifest) -> None:
