@@ -19,7 +19,7 @@ from relatedness.core.evaluation.escaping import unescaped
 from relatedness.core.evaluation.judgements import PART_OF_SPEECH, Judgements, Kind, Rejected
 from relatedness.core.evaluation.options import Options, Question
 from relatedness.core.evaluation.parsing import columns, other_forms, workbooks
-from relatedness.core.evaluation.parsing.cells import Grid, Row, is_comment, is_number, numbers, quoted
+from relatedness.core.evaluation.parsing.cells import Grid, Row, is_number, numbers, quoted
 from relatedness.core.evaluation.parsing.columns import Column
 from relatedness.core.evaluation.parsing.delimited import decode, read_text, split_lines
 from relatedness.core.evaluation.parsing.headings import take_header, usual_width
@@ -31,6 +31,7 @@ _NO_OPTIONS = Options()
 _BREAK = re.compile(r"[\t\r\n]+")
 _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 _COUNT = re.compile(r"(n ?= ?)?[\d.,]+( pairs| rows)?")
+_COMMENTED_OUT = ("# ", "% ", "##", "//")
 _TOTALS = "it is a row of totals"
 _SHOWN_CHARACTERS = 120
 _FEW_REJECTED, _FEW_REJECTED_SHARE = 4, 0.2  # Past both, the file has probably been misread.
@@ -153,16 +154,15 @@ def checked_terms(table: Grid, layout: Layout) -> tuple[list[str], list[str], li
     longest = limits.TEXT_CHARACTERS if layout.kind == Kind.TEXTS else limits.TERM_CHARACTERS
     longest -= len("[[]]") * (layout.kind == Kind.TITLES)
 
+    spaced = table.separator == " "
+
     def fault(row: Row, first: str, second: str) -> str | None:
-        if is_comment(row) and (
-            row[0][1:2] in ("#", "/", " ") or (table.separator == " " and len(row[0]) == 1)
-        ):
+        if row[0].startswith(_COMMENTED_OUT) or (spaced and row[0] in ("#", "%")):
             return "it starts like a comment"
         if len(row) > layout.width and not _is_remark(row[layout.width :], layout):
             return f"it has {len(row)} cells, not {layout.width}: a separator inside a cell needs quotes"
-        if _SUMMARY.fullmatch(next(filter(None, row))) and (
-            not (first and second) or _COUNT.fullmatch(second)
-        ):
+        no_pair = not (first and second) or _COUNT.fullmatch(second)
+        if no_pair and _SUMMARY.fullmatch(next(filter(None, row))):
             return _TOTALS
         if not (first and second):
             return "a term is missing"

@@ -97,7 +97,7 @@ def without_asides(table: Grid, scored: bool) -> Grid:
         remark = row[0].startswith("# ") or (spaced and len(row[0]) == 1)
         return _is_marked_pair(row, pairs, table.separator) or (2 <= len(row) <= width and not remark)
 
-    kept = list(map(stays, table.rows))
+    kept = [row[0][:1].isalnum() or stays(row) for row in table.rows]
     return replace(table, rows=list(compress(table.rows, kept)), lines=list(compress(table.lines, kept)))
 
 
