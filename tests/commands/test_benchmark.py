@@ -60,7 +60,7 @@ def test_it_writes_over_its_own_files_only(wikirel, file, tmp_path):
 def test_several_datasets_with_ones_own_systems(wikirel, file, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("mine.py").write_text(
-        "def lengths(pairs):\n    print('busy')\n    return [len(a) for a, _ in pairs]"
+        "size = len\ndef lengths(pairs):\n    print('busy')\n    return [size(a) for a, _ in pairs]"
     )
     Path("glove.txt").write_text("cat 1 0\ndog 1 1\ntiger 3 1\nengine -1 0\n")
     Path("lists.txt").write_text("cat\n\ttiger\n\tdog\n\troad\ncar\n\tengine\n\tmilk\n")

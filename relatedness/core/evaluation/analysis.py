@@ -7,14 +7,7 @@ import scipy
 
 from relatedness.core.evaluation import bootstrap, ranked_lists
 from relatedness.core.evaluation.bootstrap import SEED, Sampled, differences
-from relatedness.core.evaluation.correlation import (
-    FEWEST_PAIRS,
-    Floats,
-    filled,
-    pearson,
-    spearman,
-    why_undefined,
-)
+from relatedness.core.evaluation.correlation import Floats, filled, pearson, spearman, why_undefined
 from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.languages import language_note
 from relatedness.core.evaluation.results import (
@@ -30,6 +23,7 @@ from relatedness.core.evaluation.results import (
 from relatedness.core.storage.progress import Report, silent
 
 CURVE_POINTS = 201
+FEWEST_LISTS_TO_TEST = 3
 
 
 def analyse(
@@ -58,25 +52,9 @@ def analyse(
     for step, (name, scoring) in enumerate(scorings.items(), 2):
         own = shared if np.array_equal(known[name], common) else view([name], known[name], step)
         views = {"all": every.estimate(name), "scored": own.estimate(name), "common": shared.estimate(name)}
-        if (scored := scoring.scored) and not common.any():
+        if scoring.scored and not common.any():
             views["common"]["undefined"] = "No pair was scored by every measure."
-        results[name] = Result(
-            spearman=views["all"]["spearman"],
-            pearson=views["all"]["pearson"],
-            spearman_scored=views["scored"]["spearman"],
-            pearson_scored=views["scored"]["pearson"],
-            scored=scored,
-            coverage=scored / len(human),
-            seconds=scoring.seconds,
-            views=views,
-            unscored={}
-            if scoring.outside or scoring.source or scoring.unavailable
-            else scoring.unscored(judgements),
-            unavailable=scoring.unavailable or None,
-            outside=scoring.outside,
-            source=scoring.source or None,
-            read_as=dict.fromkeys(READINGS, 0) | scoring.read_as if scoring.read_as else None,
-        )
+        results[name] = _result(judgements, scoring, views)
     tests: dict[str, Any] = {"all": every.tests(), "common": shared.tests()}
     if (starts := judgements.list_starts()) is not None:
         tests["lists"] = _by_lists(results, scores, starts)
@@ -93,13 +71,32 @@ def analyse(
     }
 
 
+def _result(judgements: Judgements, scoring: Scoring, views: dict[str, Estimate]) -> Result:
+    ours = not (scoring.outside or scoring.source or scoring.unavailable)
+    return Result(
+        spearman=views["all"]["spearman"],
+        pearson=views["all"]["pearson"],
+        spearman_scored=views["scored"]["spearman"],
+        pearson_scored=views["scored"]["pearson"],
+        scored=scoring.scored,
+        coverage=scoring.scored / len(judgements),
+        seconds=scoring.seconds,
+        views=views,
+        unscored=scoring.unscored(judgements) if ours else {},
+        unavailable=scoring.unavailable or None,
+        outside=scoring.outside,
+        source=scoring.source or None,
+        read_as=dict.fromkeys(READINGS, 0) | scoring.read_as if scoring.read_as else None,
+    )
+
+
 def _by_lists(results: Results, scores: dict[str, Floats], starts: np.ndarray) -> dict[str, list[Difference]]:
     """Add the figures over the lists to each result, and test their differences."""
     means = {}
     for name, result in results.items():
         if result["scored"]:
             result["lists"], means[name] = ranked_lists.judge_lists(scores[name], starts)
-    tested = means if len(starts) >= FEWEST_PAIRS else {}
+    tested = means if len(starts) >= FEWEST_LISTS_TO_TEST else {}
     return {
         statistic: differences({name: found[statistic] for name, found in tested.items()}, len(starts) - 1)
         for statistic in ranked_lists.STATISTICS
@@ -125,19 +122,16 @@ class _View:
         self.intervals: dict[str, dict[Statistic, list[float]]] = {name: {} for name in scores}
         if not (defined := {name: values for name, values in scores.items() if not self.undefined[name]}):
             return
-        by_pairs = bootstrap.resample(human, columns := list(defined.values()), seed, report)
-        by_items = (
-            bootstrap.leave_out_items(human, columns, sides, seed) if self.items else by_pairs[:, :, :0]
-        )
-        for row, (name, values) in enumerate(defined.items()):
-            for at, (statistic, correlate) in enumerate(zip(STATISTICS, (spearman, pearson), strict=True)):
-                found = self.sampled[statistic][name] = Sampled.of(
-                    correlate(human, values), by_pairs[row, at], by_items[row, at]
-                )
-                ends = bootstrap.interval(by_pairs[row, at])
-                self.intervals[name][statistic] = bootstrap.widened(
-                    ends, found, self.pairs, self.items, correlate is spearman
-                )
+        columns = list(defined.values())
+        by_pairs = bootstrap.resample(human, columns, seed, report)
+        by_items = bootstrap.leave_out_items(human, columns, sides) if self.items else by_pairs[:, :, :0]
+        for name, resamples, left_out in zip(defined, by_pairs, by_items, strict=True):
+            observed = spearman(human, defined[name]), pearson(human, defined[name])
+            for at, statistic in enumerate(STATISTICS):
+                found = Sampled.of(observed[at], resamples[at], left_out[at])
+                ends = bootstrap.interval(resamples[at])
+                ends = bootstrap.widened(ends, found, self.pairs, self.items, ranks=statistic == "spearman")
+                self.sampled[statistic][name], self.intervals[name][statistic] = found, ends
 
     def estimate(self, name: str) -> Estimate:
         rho, r = (found[name].value if name in found else None for found in self.sampled.values())

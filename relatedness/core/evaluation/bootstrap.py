@@ -24,7 +24,7 @@ LEVEL = 0.05
 FEWEST_PAIRS_TO_TEST = 10
 FEW_PAIRS = 100  # Below this, a percentile interval alone is too narrow.
 MANY_NEIGHBOURS = 10  # other pairs with which the usual pair shares an item
-ITEM_GROUPS = 200
+ITEM_GROUPS = 64
 ROUNDING = 1e-12
 
 
@@ -64,7 +64,8 @@ def shared_items(sides: NDArray[np.int32]) -> float | None:
     uses, pairs = np.bincount(sides.ravel()).astype(float), sides.shape[1]
     if not pairs or (uses @ (uses - 1) < MANY_NEIGHBOURS * pairs and 2 * np.count_nonzero(uses) > pairs):
         return None
-    return max((uses @ uses) ** 2 / (uses**4).sum() - 1, FEWEST_PAIRS)  # after Satterthwaite
+    independent = (uses @ uses) ** 2 / (uses**4).sum()  # after Satterthwaite
+    return max(min(independent, ITEM_GROUPS) - 1, FEWEST_PAIRS)
 
 
 def resample(human: Floats, columns: Sequence[Floats], seed: int = SEED, report: Report = silent) -> Floats:
@@ -84,18 +85,17 @@ def resample(human: Floats, columns: Sequence[Floats], seed: int = SEED, report:
     )
 
 
-def leave_out_items(
-    human: Floats, columns: Sequence[Floats], sides: NDArray[np.int32], seed: int = SEED
-) -> Floats:
+def leave_out_items(human: Floats, columns: Sequence[Floats], sides: NDArray[np.int32]) -> Floats:
     """The jackknife: as `resample`, but without the pairs of each item in turn, or of a group of items."""
-    items, numbers = np.unique(sides, return_inverse=True)
-    a, b = (np.random.default_rng(seed).permutation(len(items)) % ITEM_GROUPS)[numbers.reshape(2, -1)]
+    uses = np.bincount(sides.ravel())
+    places = np.argsort(np.argsort(-uses, kind="stable"))  # Dealt out in this order, the groups are alike.
+    a, b = places[sides] % ITEM_GROUPS
 
     def without(groups: range) -> NDArray[np.int32]:
         left_out = np.array(groups)[:, None]
         return np.where((a == left_out) | (b == left_out), -1, np.arange(len(human), dtype=np.int32))
 
-    return _correlate(human, columns, min(len(items), ITEM_GROUPS), without)
+    return _correlate(human, columns, min(int(np.count_nonzero(uses)), ITEM_GROUPS), without)
 
 
 def _correlate(

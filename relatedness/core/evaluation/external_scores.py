@@ -44,9 +44,8 @@ def read_scores(data: bytes, dataset: Judgements, column: str | None = None) -> 
         scores = aligned(collect(table, layout, options), dataset)
     except Question as question:
         if question.option != "score_column":
-            raise Refusal(
-                f"{question.cause.split(', but')[0]}: save it with just the two terms and the score."
-            ) from question
+            cause = question.cause.partition(", but")[0]
+            raise Refusal(f"{cause}: save it with just the two terms and the score.") from question
         raise Question(question.cause, "scores_column", question.choices) from None
     if not (known := ~np.isnan(scores)).any():
         raise OtherPairs("None of the pairs in this file is in the dataset.")

@@ -20,24 +20,16 @@ def language_note(judgements: Judgements, wiki: dict[str, Any], results: Results
     terms = max((result["read_as"]["term"] for result in ours if result["read_as"]), default=0)
     if not (ours and wiki.get("language")) or terms >= _MOSTLY * len(judgements):
         return None
-    text, own = (
-        " ".join(map(judgements.plain, judgements.numbered()[0])).replace("_", " "),
-        iso_code(wiki["language"]),
-    )
-    if (
-        len(text) < _FEWEST_CHARACTERS
-        or _WIKI_PREFIX.match(judgements.a[0])
-        or _WIKI_PREFIX.match(judgements.b[0])
-    ):
+    text = " ".join(map(judgements.plain, judgements.numbered()[0])).replace("_", " ").lower()
+    carried_over = _WIKI_PREFIX.match(judgements.a[0]) or _WIKI_PREFIX.match(judgements.b[0])
+    if len(text) < _FEWEST_CHARACTERS or carried_over:
         return None
     import py3langid  # Slow to load.
     from babel import Locale
 
     starts = range(0, max(len(text) - _SAMPLE_CHARACTERS, 1), max(len(text) // _SAMPLES, _SAMPLE_CHARACTERS))
-    votes = Counter(
-        py3langid.classify(text[start : start + _SAMPLE_CHARACTERS].lower())[0] for start in starts
-    )
-    found = votes.most_common(1)[0][0]
+    votes = Counter(py3langid.classify(text[start : start + _SAMPLE_CHARACTERS])[0] for start in starts)
+    found, own = votes.most_common(1)[0][0], iso_code(wiki["language"])
     # A language that the identifier does not know is taken for one of its neighbours.
     recognisable = found == "en" or own in dict(py3langid.rank(""))
     if not recognisable or votes[own] > (1 - _MOSTLY) * len(starts):

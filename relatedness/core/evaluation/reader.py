@@ -98,13 +98,10 @@ def _cells(data: bytes, options: Options) -> Grid:
 
 def choose_layout(table: Grid, options: Options) -> Layout:
     described = columns.describe_columns(table)
-    unscored = not (
-        table.partly_rated or options.score_column or any(map(columns.may_hold_scores, described))
-    )
-    if unscored and any(column.long for column in described):
-        raise Question(
-            "The file has no scores, but it may hold texts whose scores are in a second file", "gold", {}
-        )
+    scored = table.partly_rated or options.score_column or any(map(columns.may_hold_scores, described))
+    if not scored and any(column.long for column in described):
+        cause = "The file has no scores, but it may hold texts whose scores are in a second file"
+        raise Question(cause, "gold", {})
     a, b = columns.choose_terms(described, options)
     score, raters = columns.choose_scores([column for column in described if column not in (a, b)], options)
     return layout_of(table, options, a, b, score, raters)
@@ -153,7 +150,6 @@ def checked_terms(table: Grid, layout: Layout) -> tuple[list[str], list[str], li
     a, b = (list(map(tidy, table.column(column.position))) for column in (layout.a, layout.b))
     longest = limits.TEXT_CHARACTERS if layout.kind == Kind.TEXTS else limits.TERM_CHARACTERS
     longest -= len("[[]]") * (layout.kind == Kind.TITLES)
-
     spaced = table.separator == " "
 
     def fault(row: Row, first: str, second: str) -> str | None:

@@ -101,11 +101,8 @@ def _scored(wiki: Wiki, judgements: Judgements, measure: Measure, report: Report
             values[batch] = wiki.score_texts(pairs[batch], measure.name)
         else:
             scored = wiki.score_with_senses(pairs[batch], measure.name)
-            values[batch], terms[:, batch], read_as[:, batch] = (
-                scored.scores,
-                (scored.a, scored.b),
-                scored.read_as,
-            )
+            values[batch], read_as[:, batch] = scored.scores, scored.read_as
+            terms[:, batch] = scored.a, scored.b
         seconds += perf_counter() - began
         if texts and "encoder" in measure.requires:
             read_as[0, batch][np.isnan(wiki.score_texts(pairs[batch], "ensemble"))] = ReadAs.ENCODER
@@ -116,13 +113,10 @@ def _scored(wiki: Wiki, judgements: Judgements, measure: Measure, report: Report
     found = Scoring(values, seconds, read_as={way: counts[ReadAs[way.upper()]] for way in READINGS})
     if not texts:
         used = np.unique(terms[terms >= 0])
-        found.titles, found.senses = (
-            wiki.index.titles(used),
-            np.where(terms < 0, -1, np.searchsorted(used, terms)).T.astype(np.int32),
-        )
-        found.unknown = _unknown(
-            judgements, np.isnan(values), read_as == ReadAs.UNKNOWN, terms >= wiki.manifest.articles
-        )
+        found.titles = wiki.index.titles(used)
+        found.senses = np.where(terms < 0, -1, np.searchsorted(used, terms)).T.astype(np.int32)
+        absent, wanted = read_as == ReadAs.UNKNOWN, terms >= wiki.manifest.articles
+        found.unknown = _unknown(judgements, np.isnan(values), absent, wanted)
     return found
 
 

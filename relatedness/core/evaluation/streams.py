@@ -15,7 +15,7 @@ from relatedness.core.evaluation import reader
 from relatedness.core.evaluation.judgements import Judgements, Kind, Rejected
 from relatedness.core.evaluation.options import Options, Question
 from relatedness.core.evaluation.parsing import columns, delimited, other_forms, workbooks
-from relatedness.core.evaluation.parsing.cells import Grid, Row, is_number, printable
+from relatedness.core.evaluation.parsing.cells import Grid, is_number, printable
 from relatedness.core.evaluation.parsing.headings import names_terms, take_header, usual_width, without_asides
 
 _CHUNK_BYTES = limits.MB // 4
@@ -35,9 +35,8 @@ def pair_batches(stream: BufferedIOBase, options: Options) -> Iterator[Batch]:
     """Rows as they arrive. The first that have two cells settle the separator and the columns."""
     first = stream.read1(_CHUNK_BYTES)
     if first.startswith(workbooks.SIGNATURES):
-        yield _settle(
-            workbooks.read_workbook(first + reader.read_bytes(cast(IO[bytes], stream)), options), options
-        )[0]
+        data = first + reader.read_bytes(cast(IO[bytes], stream))
+        yield _settle(workbooks.read_workbook(data, options), options)[0]
         return
     # The first bytes of a pipe may be too few to tell their encoding.
     detectable = stream.seekable() and not first.isascii()
@@ -49,19 +48,20 @@ def pair_batches(stream: BufferedIOBase, options: Options) -> Iterator[Batch]:
             batch = _batch(other_forms.split_column(without_asides(table, scored=False), joined), layout)
         else:
             table = delimited.read_lines(lines, options.separator, scored=False)
-            if len(table.rows) == 1 and _has_many_terms(table.rows[0]) and not options.a_column:
-                # The next row may settle it.
-                table = delimited.read_lines(
-                    lines := lines + next(batches, []), options.separator, scored=False
-                )
+            if _is_unclear(table, options):
+                lines += next(batches, [])
+                table = delimited.read_lines(lines, options.separator, scored=False)
             (batch, layout, joined), separator = _settle(_renumbered(table, before), options), table.separator
         before += len(lines)
         if len(batch.pairs):
             yield batch
 
 
-def _has_many_terms(row: Row) -> bool:
-    return sum(not is_number(cell) for cell in row if cell) > 2 and names_terms(row) < 2
+def _is_unclear(table: Grid, options: Options) -> bool:
+    """Whether there is only one row, and nothing says which two of its three or more terms are meant."""
+    if len(table.rows) != 1 or table.headings or options.a_column or names_terms(table.rows[0]) >= 2:
+        return False
+    return sum(not is_number(cell) for cell in table.rows[0] if cell) > 2
 
 
 def _settle(table: Grid, options: Options) -> tuple[Batch, reader.Layout | None, int | None]:
@@ -69,26 +69,20 @@ def _settle(table: Grid, options: Options) -> tuple[Batch, reader.Layout | None,
     table = take_header(table, options.header, scored=False)
     table = other_forms.split_column(table, joined := other_forms.joined_column(table))
     described = columns.describe_columns(table)
+    if _is_unclear(table, options):
+        cause = "The first row has over two terms, or a separator inside a term that needs quotes"
+        raise Question(cause, "a_column", columns.choices(described))
     width = usual_width([row for row in table.rows if len(row) > 1] or [table.headings])
-    if len(described) > 2 and (width > 2 or options.a_column or options.b_column):
-        if (
-            len(table.rows) == 1
-            and _has_many_terms(table.rows[0])
-            and not (table.headings or options.a_column)
-        ):
-            cause = "The first row has over two terms, or a separator inside a term that needs quotes"
-            raise Question(cause, "a_column", columns.choices(described))
-        a, b = columns.choose_terms(described, options)
-    elif len(described) == 2 and (options.a_column or options.b_column or names_terms(table.headings) == 2):
+    named = options.a_column or options.b_column or names_terms(table.headings) >= 2
+    if width > 2 or (named and width == 2):
         a, b = columns.choose_terms(described, options)
     else:
-        a, b, *_ = *described, columns.Column(1, "", []), columns.Column(1, "", [])
-    score = next(
-        (column for column in described[: max(width, 2)] if column.numeric and column not in (a, b)), None
-    )
+        blank = columns.Column(1, "", [])
+        a, b, *_ = *described, blank, blank
+    numeric = (column for column in described[:width] if column.numeric and column not in (a, b))
     if not (options.kind or table.headings or len(table.rows) >= _ROWS_TO_JUDGE_BY):
-        options = replace(options, kind=Kind.WORDS)
-    layout = reader.layout_of(table, options, a, b, score, [])
+        options = replace(options, kind=Kind.WORDS)  # One long title must not make texts of all that follow.
+    layout = reader.layout_of(table, options, a, b, next(numeric, None), [])
     return _batch(table, layout), layout if width > 1 else None, joined
 
 

@@ -4,8 +4,9 @@ import pkgutil
 import re
 import runpy
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import redirect_stdout
+from itertools import chain, count
 from pathlib import Path
 from time import perf_counter
 from typing import IO, Any, Literal, NamedTuple
@@ -16,7 +17,7 @@ from relatedness.core import limits
 from relatedness.core.embeddings.encoder import Encoder
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.external_scores import OtherPairs, read_scores
-from relatedness.core.evaluation.judgements import Judgements, Kind
+from relatedness.core.evaluation.judgements import Judgements
 from relatedness.core.evaluation.reader import read_bytes
 from relatedness.core.evaluation.results import Scoring
 from relatedness.core.evaluation.scoring import offered
@@ -77,30 +78,30 @@ def score_systems(
 
 def _named(systems: Sequence[System]) -> list[tuple[str, System]]:
     """Every name, function and file is checked before any slow work starts."""
-    named, kinds = [], dict.fromkeys(offered(False) + offered(True), "measure")
+    named, taken = [], dict.fromkeys(offered(False) + offered(True), "measure")
     for system in sorted(systems, key=lambda system: system.name is None):
-        given = system.given
-        if system.kind == "scorer":
-            given = given if callable(given) else _imported(str(given))
-            short = system.given.rpartition(":")[2] if isinstance(system.given, str) else _name_of(given)
-        else:
-            short = _ENDINGS.sub("", Path(given).name)
-            if system.kind != "encoder":
-                Path(given).stat()
-        if system.name is None:
-            short = (
-                "".join(filter(str.isprintable, short))[-(limits.SYSTEM_NAME - 5) :].strip() or system.kind
-            )
-            numbered = (short, *(f"{short} ({number})" for number in range(2, len(systems) + 3)))
-            name = next(each for each in numbered if each.casefold() not in kinds)
-        elif (name := checked_name(system.name)).casefold() in kinds and {
-            kinds[name.casefold()],
-            system.kind,
-        } != {"scores"}:
+        name = _free_name(system, taken) if system.name is None else checked_name(system.name)
+        if name.casefold() in taken and not taken[name.casefold()] == system.kind == "scores":
             raise Refusal(f"Two systems are called {name}.")
-        kinds[name.casefold()] = system.kind
-        named.append((name, system._replace(given=given)))
+        taken[name.casefold()] = system.kind
+        if system.kind in ("vectors", "scores"):
+            Path(system.given).stat()
+        elif system.kind == "scorer" and not callable(system.given):
+            system = system._replace(given=_imported(str(system.given)))
+        named.append((name, system))
     return named
+
+
+def _free_name(system: System, taken: Container[str]) -> str:
+    """That of its function, file or model, with a number if it is taken."""
+    if system.kind != "scorer":
+        name = _ENDINGS.sub("", Path(system.given).name)
+    else:
+        name = _name_of(system.given) if callable(system.given) else str(system.given).rpartition(":")[2]
+    room = limits.SYSTEM_NAME - len(" (99)")
+    name = "".join(filter(str.isprintable, name))[-room:].strip() or system.kind
+    numbered = chain([name], (f"{name} ({number})" for number in count(2)))
+    return next(each for each in numbered if each.casefold() not in taken)
 
 
 def _name_of(function: Any) -> str:
@@ -111,15 +112,11 @@ def _imported(address: str) -> Scorer:
     module, _, name = address.rpartition(":")
     if not (module and name):
         raise Refusal(f"Give the scorer {address} as MODULE:FUNCTION or FILE.py:FUNCTION.")
-    if (
-        folder := str(Path(module).resolve().parent if module.endswith(".py") else Path.cwd())
-    ) not in sys.path:
-        sys.path.append(folder)
+    is_file = module.endswith(".py")
+    sys.path.insert(0, str(Path(module).resolve().parent if is_file else Path.cwd()))  # as `python` does
     try:
         with redirect_stdout(sys.stderr):
-            function = (
-                runpy.run_path(module)[name] if module.endswith(".py") else pkgutil.resolve_name(address)
-            )
+            function = runpy.run_path(module)[name] if is_file else pkgutil.resolve_name(address)
     except (Exception, SystemExit) as error:
         raise Refusal(f"The scorer {address} cannot be loaded: {described(error)}.") from error
     if not callable(function):
@@ -132,10 +129,8 @@ def _by_function(
 ) -> Iterator[Scoring]:
     for done, dataset in enumerate(datasets):
         report(f"Scoring with {name}", done, len(datasets))
-        pairs, began = (
-            list(zip(map(dataset.plain, dataset.a), map(dataset.plain, dataset.b), strict=True)),
-            perf_counter(),
-        )
+        pairs = [(dataset.plain(a), dataset.plain(b)) for a, b, _ in dataset.rows()]
+        began = perf_counter()
         try:
             with redirect_stdout(sys.stderr):  # What it prints must not spoil the JSON.
                 scores = guarded(f"The scorer {name}", function, pairs)
@@ -153,12 +148,9 @@ def _by_encoder(
     for done, dataset in enumerate(datasets):
         report(f"Scoring with {name}", done, len(datasets))
         (items, sides), began = dataset.numbered(), perf_counter()
-        texts = [
-            item.replace("_", " ") if dataset.kind == Kind.TITLES else dataset.plain(item) for item in items
-        ]
-        scoring = Scoring(
-            cosines(encoder.encode(texts), sides), perf_counter() - began, outside=True, source=source
-        )
+        texts = [dataset.plain(item).replace("_", " ") for item in items]
+        scores = cosines(encoder.encode(texts), sides)
+        scoring = Scoring(scores, perf_counter() - began, outside=True, source=source)
         scoring.read_as = {"encoder": scoring.scored}
         yield scoring
 
@@ -177,7 +169,5 @@ def _from_file(path: Path, datasets: Sequence[Judgements], column: str | None) -
     shares = [scoring.scored / len(scoring.values) if scoring else 0 for scoring in scorings]
     if not any(shares):
         raise Refusal(f"{path.name}: {refusals[0] if refusals else 'It holds no score.'}")
-    return [
-        scoring if share >= min(max(shares), 0.5) else None
-        for scoring, share in zip(scorings, shares, strict=True)
-    ]
+    enough = min(max(shares), 0.5)
+    return [scoring if share >= enough else None for scoring, share in zip(scorings, shares, strict=True)]

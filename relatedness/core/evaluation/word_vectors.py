@@ -47,9 +47,8 @@ def score_with_vectors(
     spelt = [{item: _spellings(dataset, item) for item in dataset.numbered()[0]} for dataset in datasets]
     wanted = {word for items in spelt for whole, words in items.values() for word in whole + words}
     exact = read_vectors(source, wanted, most_bytes, report)
-    folded = {
-        word.casefold(): vector for word, vector in reversed(exact.items())
-    }  # The commonest comes first.
+    # Among words that differ only in case, a file lists the commonest first.
+    folded = {word.casefold(): vector for word, vector in reversed(exact.items())}
     width, scorings = len(next(iter(exact.values()), [0])), []
 
     def known(words: list[str]) -> list[Array]:

@@ -42,9 +42,7 @@ def installed(taken: Collection[str]) -> list[Measure]:
     for kind, group in GROUPS.items():
         for point in every.select(group=group):
             if point.name in taken or kind in found.get(point.name, {}) or not _NAME.fullmatch(point.name):
-                logger.warning(
-                    "The plug-in %s is left out: its name is taken, or is not one word.", point.name
-                )
+                logger.warning("The plug-in %s is left out: its name is taken or not one word.", point.name)
             else:
                 found.setdefault(point.name, {})[kind] = point
     return [_measure(name, found[name]) for name in sorted(found)]
@@ -63,13 +61,11 @@ def from_functions(
     """Each loader gives the function that scores its kind of pair."""
 
     def call(kind: Kind, index: Index, pairs: TextPairs) -> Scores:
-        from relatedness.core.wiki import (
-            Wiki,  # Plug-ins see the public class, which itself uses the registry.
-        )
+        # Plug-ins are given the public class, which itself imports the registry.
+        from relatedness.core.wiki import Wiki
 
-        scores = guarded(
-            who := f"The plug-in {name}", lambda listed: loaders[kind]()(Wiki(index), listed), pairs
-        )
+        who = f"The plug-in {name}"
+        scores = guarded(who, lambda listed: loaders[kind]()(Wiki(index), listed), pairs)
         if (outside := scores[np.abs(scores - 0.5) > 0.5 + _ROUNDING]).size:
             raise Failed(f"{who} gave the score {outside[0]:g}, and scores lie between 0 and 1.")
         return scores.clip(0, 1)

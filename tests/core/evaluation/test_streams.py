@@ -53,6 +53,7 @@ def test_a_stream_gives_pairs_before_it_ends():
         ),
         ("word1,word2,score\ncat,dog,7\nsun,moon,\nTotal,,7\n", [("cat", "dog"), ("sun", "moon"), 4]),
         ("cat,dog\nsun\n" + "x" * 501 + ",y\nTotal,2", [("cat", "dog"), 2, 3, 4]),
+        ("cat,dog\n---,---\n+,-", [("cat", "dog"), ("+", "-")]),
         ("sep=;\na, b;c\n'-ing;ed", [("a, b", "c"), ("-ing", "ed")]),
         ("berry-n seed-n 37\nrun-v walk-v 30", [("berry", "seed"), ("run", "walk")]),
         ("srcTitle,dstTitle\nCat,Dog", [("[[Cat]]", "[[Dog]]")]),

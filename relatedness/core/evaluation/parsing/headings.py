@@ -28,6 +28,7 @@ _FIRST = _any_of("1 a one first left src source")
 _SECOND = _any_of("2 b two second right dst tgt target")
 _BREAKS = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=\D)(?=\d)|(?<=\d)(?=\D)|[\W_]+")
 _RUN_ON_SIDE = re.compile(r"\b(word|term|title|text|sentence|id)([ab])\b")
+_RULE = re.compile(r"[-=:+ ]{3,}")
 _HEAD_ROWS = 30
 _PREAMBLE_ROWS = 200
 
@@ -93,7 +94,7 @@ def without_asides(table: Grid, scored: bool) -> Grid:
 
     def stays(row: Row) -> bool:
         if not is_comment(row):
-            return bool("".join(row).strip("-=:+ "))
+            return not _RULE.fullmatch("".join(row))
         remark = row[0].startswith("# ") or (spaced and len(row[0]) == 1)
         return _is_marked_pair(row, pairs, table.separator) or (2 <= len(row) <= width and not remark)
 

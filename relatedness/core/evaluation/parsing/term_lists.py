@@ -43,9 +43,7 @@ def read_terms(text: str, known: Callable[[str], object], most: int = limits.MAT
     for line, items in zip(lines, split, strict=True):
         place = column and len(items) == 2 and line == ", ".join(items) and items[1][0].isupper()
         terms += [line] if place else items
-    return [
-        unescaped(_QUOTED.sub(r"\1", term) if _QUOTED.fullmatch(term) else unmarked(term)) for term in terms
-    ]
+    return [unescaped(term[1:-1] if _QUOTED.fullmatch(term) else unmarked(term)) for term in terms]
 
 
 def _items(line: str, is_term: Callable[[str], bool]) -> list[str]:
@@ -55,11 +53,10 @@ def _items(line: str, is_term: Callable[[str], bool]) -> list[str]:
     pieces = [piece for piece in _ITEM.finditer(line) if piece[1].strip()]
     items = []
     while pieces:
-        runs = (pieces[:count] for count in range(min(len(pieces), _COMMAS_IN_A_TITLE + 1), 1, -1))
-        joined = (run for run in runs if all(piece[2] == "," for piece in run[:-1]))
-        run = next(
-            (run for run in joined if is_term(line[run[0].start(1) : run[-1].end(1)].strip())), pieces[:1]
-        )
-        items.append(line[run[0].start(1) : run[-1].end(1)].strip())
-        del pieces[: len(run)]
+        for count in range(min(len(pieces), _COMMAS_IN_A_TITLE + 1), 0, -1):
+            item = line[pieces[0].start(1) : pieces[count - 1].end(1)].strip()
+            if count == 1 or (all(piece[2] == "," for piece in pieces[: count - 1]) and is_term(item)):
+                break
+        items.append(item)
+        del pieces[:count]
     return items
