@@ -75,7 +75,7 @@ def describe_articles(
         weights = vocabulary.idf[texts.ids] / (1 + texts.places() / parameters.description_decay) ** 2
         own = texts.weighted(weights).sum_duplicates().top_k(parameters.description_words).normalised(2)
         filed = Sparse.of_rows(index.categories.of_term, terms[articles], CATEGORIES_READ).times(of_category)
-        both = own.plus(filed.normalised(2).times_number(parameters.category_weight))
+        both = own.plus(filed.normalised(2).scaled(np.full(filed.size, parameters.category_weight)))
         return terms[articles], both.top_k(parameters.description_words).normalised(2)
 
     # Row 0 is for an article that no chunk holds.

@@ -33,7 +33,10 @@ def read_bags(index: Index, texts: Sequence[str]) -> Sparse:
     for place in np.flatnonzero(words.ids < 0).tolist():
         words.ids[place] = size + strangers.setdefault(lemma(forms[place], language), len(strangers))
     stop, counts = stop_words(language), words.weighted(np.ones(len(forms))).sum_duplicates().weights
-    bags = words.weighted(words.weights * np.where([form.lower() in stop for form in forms], STOP_WORD, 1))
+    # Names cannot tell how common a word is, so with no list either, the shortest words are taken to be.
+    short = 2 if index.manifest.links_only and not stop else 0
+    is_stop = [form.lower() in stop or len(form) <= short for form in forms]
+    bags = words.weighted(words.weights * np.where(is_stop, STOP_WORD, 1))
     bags = bags.sum_duplicates()
     return bags.weighted(bags.weights * (1 + np.log(counts)) / counts)
 

@@ -91,3 +91,13 @@ def test_agreement_with_people_on_the_tuning_documents(simple, shared):
     assert (
         pearson(lee.human[first_half], simple.score_texts([(lee.a[i], lee.b[i]) for i in first_half])) > 0.72
     )
+
+
+def test_texts_that_share_only_function_words_are_far_in_a_language_with_no_stop_list(ingested, shared):
+    wiki = ingested(shared / "wikis/small/furwiki-pages-articles.xml.gz")
+    cat_and_president = "il gjat al è su la taule", "il president al è in te citât"
+    assert (
+        wiki.compare_texts(*cat_and_president)
+        < 0.5
+        < wiki.compare_texts("la lenghe furlane", "lenghe ladine")
+    )
