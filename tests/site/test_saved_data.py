@@ -1,4 +1,4 @@
-"""What users stored with an earlier version still opens. Never make the saved files again: add new ones."""
+"""What users stored with an earlier version still opens. scripts/save_format.py saves each format, once."""
 
 import json
 from pathlib import Path
@@ -26,8 +26,10 @@ print(json.dumps({
     "links": sorted(map(str, Link.objects.select_related("source", "target"))),
     "scores": {name: wiki.score(pairs, name).round(6).tolist() for name in ("fwlvsm", "aspl", "wikirelate")},
     "words": {name: wiki.score([("wheels", "fuel")], name).round(4).tolist() for name in ("esa", "vectors")},
-    "known": bool(wiki.score(pairs).min() >= 0),
+    "known": bool(wiki.score([("cat", "tiger")]) > wiki.score([("cat", "engine")]) + 0.3),
     "completed": [term.title for term in wiki.complete("ca")],
+    "defined": wiki.senses("cheese")[0].definition,
+    "linked": "Jaguar Cars" in [link.title for link in wiki.link("An engine by Jaguar Cars.")],
 }, indent=1, ensure_ascii=False))
 """
 
@@ -36,4 +38,5 @@ print(json.dumps({
 def test_a_saved_data_folder_opens_whole(folder, wikirel, tmp_path):
     wikirel("restore", folder / "backup.zip", WIKIREL_HOME=tmp_path / "home")
     found = manage("shell", "-v0", "-c", CONTENTS, WIKIREL_HOME=tmp_path / "home")
-    assert json.loads(found) == json.loads((folder / "contents.json").read_text())
+    saved = json.loads((folder / "contents.json").read_text())
+    assert {key: value for key, value in json.loads(found).items() if key in saved} == saved

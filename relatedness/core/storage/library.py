@@ -3,6 +3,7 @@
 import dataclasses
 import gc
 import json
+import logging
 import re
 import shutil
 import threading
@@ -26,6 +27,9 @@ NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 BUILD = re.compile(r"\d{8}-\d{6}-[\w-]+|repair-\d+")
 SECONDS_BETWEEN_RELEASES = 1
 FULL_DISK_BYTES = 2_000_000
+SLOW_MIGRATION_ARTICLES = 100_000
+
+log = logging.getLogger(__name__)
 
 _open: dict[Path, tuple[Index, Stamps]] = {}
 
@@ -235,6 +239,8 @@ def _migrate(wiki: Path) -> Manifest:
     try:
         with locked(wiki):
             if (fields := json.loads((wiki / MANIFEST).read_text()))["format"] < FORMAT:
+                if fields["articles"] > SLOW_MIGRATION_ARTICLES:
+                    log.warning("Converting the wiki %s to the new format. This happens once.", wiki.name)
                 folder = wiki / fields["build"]
                 publish(from_format_1(folder, fields | {"name": wiki.name}), wiki)
                 for old in folder.glob("*.npy"):
