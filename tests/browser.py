@@ -54,7 +54,8 @@ def page(browser, django_db_setup, transactional_db, live_server, console_errors
     page.on("console", lambda message: message.type == "error" and console_errors.append(str(message)))
     yield page
     context.close()
-    assert not console_errors
+    # Django's admin listens for `unload`, which Chrome is withdrawing from more and more sites.
+    assert not [error for error in console_errors if "unload is not allowed" not in error]
 
 
 @pytest.fixture

@@ -21,15 +21,27 @@ def explain(index: Index, found: Comparison) -> list[Reason]:
     a, b = _subject(index, found.a), _subject(index, found.b)
     if a.name.casefold() == b.name.casefold() and a.term == b.term and found.a.read_as:
         return [Reason("same", "Both are the same term.")]
+    if found.result.score == 1 and a.term == b.term >= 0:
+        return [_same_article(a.title or "")]
     reasons = [_quoted("sentence", _mentioning(index, quote), index, quote) for quote in _quotes(a, b)]
     if title := found.same_article or (a.term == b.term and a.title):
-        return [Reason("same", f"Both lead to one article, {title}.", names=[title]), *reasons]
+        return [_same_article(title), *reasons]
     if min(a.term, b.term) >= 0:
         reasons += _between_articles(a, b, quoting=not reasons)
+    if not any(reason.quote or reason.kind == "link" for reason in reasons):
+        reasons = [
+            Reason("mention", f"The article {x.title} uses the word “{y.typed}”.", names=[y.name])
+            for x, y in ((a, b), (b, a))
+            if y.is_used_in(x.term)
+        ] + reasons
     if len(names := in_common.shared_words(a, b)[:WORDS]) > 1:
         quoted = _listed([f"“{word}”" for word in names])
         reasons.append(Reason("words", f"Both are described with the words {quoted}.", names=names))
     return reasons + _from_encoder(found, is_explained=True) if reasons else _unexplained(found, a, b)
+
+
+def _same_article(title: str) -> Reason:
+    return Reason("same", f"Both lead to one article, {title}.", names=[title])
 
 
 def _unexplained(found: Comparison, a: Subject, b: Subject) -> list[Reason]:

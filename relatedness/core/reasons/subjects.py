@@ -125,6 +125,11 @@ class Subject:
         row = vocabulary.postings.take(words[[vocabulary.idf[words].argmax()]])
         return dict(zip(row.ids.tolist(), row.weights.tolist(), strict=True))
 
+    def is_used_in(self, article: int) -> bool:
+        """Whether one word was typed, and an article's prose has it. This needs no stored text."""
+        is_word = bool(self.typed and self.typed.isalpha() and len(self.phrases[0].words) == 1)
+        return is_word and self.index.has("words") and article in self.postings
+
 
 def lemmas_of(index: Index, words: Sequence[str]) -> Ids:
     return vocabulary_of(index).spellings.find(Strings.of(words), index.lexicon.alphabet)

@@ -47,6 +47,11 @@ def test_a_plain_word_is_quoted_too(tiny):
     assert marked(tiny.compare("food", "bread").reasons[0]) == ["food", "bread"]
 
 
+def test_a_word_that_stands_apart_in_the_others_article_is_named(build_wiki):
+    wiki = build_wiki(TINY | {"Hermit": "A hermit lives alone.\n\nSome eat cheese."}, links_only=False)
+    assert wiki.compare("hermit", "cheese").reasons[0].text == "The article Hermit uses the word “cheese”."
+
+
 def test_one_mention_never_stands_for_both(tiny):
     for reason in of_kind(tiny, "big cat", "cat", "sentence"):
         (start, end), (other_start, other_end) = reason.marks
