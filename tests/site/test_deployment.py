@@ -16,7 +16,9 @@ import yaml
 from django.conf import settings
 from django.db import connection
 from hatchling.builders.wheel import WheelBuilder
+from packaging.requirements import Requirement
 from packaging.specifiers import SpecifierSet
+from packaging.utils import canonicalize_name
 
 from tests.site.sites import CHECKOUT, eventually, free_port, start
 from wikirel_site.services.programs import program
@@ -42,7 +44,7 @@ def test_the_wheel_holds_every_template_static_file_and_data_file(tmp_path):
 
 def test_every_dependency_is_pinned():
     pinned = re.findall(r"^([\w-]+)==", (CHECKOUT / "requirements.txt").read_text(), re.MULTILINE)
-    assert {re.match(r"[\w-]+", dependency)[0] for dependency in PROJECT["dependencies"]} <= set(pinned)
+    assert {canonicalize_name(Requirement(each).name) for each in PROJECT["dependencies"]} <= set(pinned)
 
 
 def test_run_accepts_the_pythons_that_the_package_does():
