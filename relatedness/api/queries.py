@@ -17,6 +17,7 @@ from relatedness.core.wiki import open_wiki
 from relatedness.throttle import charge
 
 CHEAP_RELATED_TERMS = 100
+USUAL_PAIR_CHARACTERS = 40
 REPEATED: Any = Query([])
 
 router = Router(tags=["queries"])
@@ -93,7 +94,11 @@ def compare(
 @router.post("/batch", response=responses(list[schemas.ScoredPair]))
 def batch(request: HttpRequest, query: PairsQuery) -> list[schemas.ScoredPair]:
     """Scores for many pairs, in their order."""
-    charge(request, pairs=len(query.pairs) * max(len(query.measures), 1))
+    characters = sum(len(a) + len(b) for a, b in query.pairs)
+    limits.check(characters, limits.LIST_CHARACTERS, "characters in one request")
+    # Terms of the usual length are paid for as pairs. Longer ones cost the encoder more.
+    beyond = max(characters - USUAL_PAIR_CHARACTERS * len(query.pairs), 0)
+    charge(request, pairs=len(query.pairs) * max(len(query.measures), 1), characters=beyond)
     return schemas.batch(open_wiki(query.wiki), query.pairs, query.measures)
 
 

@@ -129,8 +129,8 @@ class HybridParameters:
     encoder_share: float = 0.55  # of the spread of the evidence for terms
     links_only_encoder_share: float = 0.75
     article_weight: float = 0.4  # of the vector of a word's article, beside the word's own
+    hubness_weight: float = 0.2  # how much a cosine is discounted among things that are close to many
     linking_articles: int = 8  # that stand in for the article of a wanted term
-    half_trusted_uses: float = 1.5  # with this many articles that use a word, the wiki counts half
     sense_margin: float = 0.05  # how much closer than the first a later sense must be
     # The wiki's share of the score of two texts rises with their length, since the model blurs long ones.
     short_text: int = 150  # characters

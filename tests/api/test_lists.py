@@ -64,6 +64,7 @@ def test_unknown_items_are_null(client):
         ("embed", {"items": ["a"] * (limits.EMBEDDED_ITEMS + 1)}),
         ("cluster", {"items": ["a"] * (limits.LIST_ITEMS + 1)}),
         ("rank", {"query": "a", "candidates": ["a" * 100_000] * 10}),
+        ("batch", {"pairs": [["a" * 500, "b"]] * 2_000}),
         ("matrix", {"terms": ["a" * 1_000] * limits.MATRIX_TERMS}),
     ],
 )

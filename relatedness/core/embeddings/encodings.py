@@ -55,6 +55,7 @@ class Centring(NamedTuple):
 class Encodings(NamedTuple):
     of_words: Centring
     of_articles: Centring
+    landmarks: Vectors  # a sample of words and articles
     keys: Keys  # of the words, sorted
     words: Vectors
     articles: ArticleVectors  # of the most linked
@@ -195,9 +196,11 @@ def _encode_commonest(work: Work[EncodingParameters]) -> None:
         ]
 
     work.report("Encoding words")
-    for_words = Centring.of(_run_model(index, word_tokens(sample(common))), parameters.damped_axes)
-    mean = Centring.of(_run_model(index, article_tokens(sample(np.arange(size)))), 0).mean
-    for_articles = for_words._replace(mean=mean)
+    some_words = _run_model(index, word_tokens(sample(common)))
+    some_articles = _run_model(index, article_tokens(sample(np.arange(size))))
+    for_words = Centring.of(some_words, parameters.damped_axes)
+    for_articles = for_words._replace(mean=Centring.of(some_articles, 0).mean)
+    landmarks = Vectors.of(np.vstack([for_words.apply(some_words), for_articles.apply(some_articles[::2])]))
     keys, order = np.unique(Strings.of(words).hashes(), return_index=True)
     of_words = _encode(
         index, words, word_tokens, for_words.apply, partial(work.report, "Encoding words", unit="words")
@@ -210,7 +213,9 @@ def _encode_commonest(work: Work[EncodingParameters]) -> None:
         partial(work.report, "Encoding articles", unit="articles"),
     )
     searchable = ArticleVectors(of_articles, BinaryCodes.of(of_articles))
-    work.save("encodings", Encodings(for_words, for_articles, keys, of_words.take(order), searchable))
+    work.save(
+        "encodings", Encodings(for_words, for_articles, landmarks, keys, of_words.take(order), searchable)
+    )
 
 
 ENCODINGS = Component(

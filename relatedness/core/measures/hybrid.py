@@ -24,7 +24,6 @@ from relatedness.core.embeddings.encodings import (
     legible,
     plain,
 )
-from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.graph.record import TITLE
 from relatedness.core.linking.lookup import Pairs, Queries, look_up
 from relatedness.core.linking.readings import has_namesakes, likely_senses, read
@@ -39,6 +38,7 @@ from relatedness.core.storage.index import Index, per_build
 
 SIGNALS = {"encoder": "A pretrained model of language finds the two alike."}
 UNRELATED = 0.2  # cosines of unrelated things reach about this far below 0
+CLOSEST_LANDMARKS, USUAL_HUBNESS = 8, 0.35
 # A Wikidata id, an address, or a term of another wiki is no name for the encoder to judge.
 IDENTIFIER = re.compile(r"(\S*/)?q\d+|\S+:\S.*")
 
@@ -66,26 +66,11 @@ def score(index: Index, pairs: Pairs) -> Scored:
     closeness, wanted = np.zeros(len(pairs)), known & ~same
     closeness[wanted] = _closeness(index, queries, sides[:, wanted], terms[:, wanted])
     scales = cast(Scales, index.part("hybrid", Scales))
-    trust, weighted = ~alone * _trust(index, queries)[sides].min(axis=0), scales.weight[0] * closeness
-    joint = scales.joint.scores(np.where(alone, 0, total(found.details)) + weighted)
-    scores = trust * joint + (1 - trust) * scales.alone.scores(closeness)
-    parts = {name: trust * np.nan_to_num(part) for name, part in found.details.items()} | {
-        "encoder": weighted
-    }
+    parts = {name: np.where(alone, 0, part) for name, part in found.details.items()}
+    parts["encoder"] = scales.weight[0] * closeness
+    scores = np.where(alone, scales.alone.scores(closeness), scales.joint.scores(total(parts)))
     scores = np.where(known, np.where(same, 1, np.minimum(scores, NOT_THE_SAME)), np.nan)
     return Scored(scores, terms[0], terms[1], shared_out(scores, parts), read_as)
-
-
-def _trust(index: Index, queries: Queries) -> Scores:
-    """How far to go by the wiki. What it says of a word that one or two articles use is mostly chance."""
-    trust = np.ones(len(queries))
-    if not index.manifest.links_only:
-        words = read(index, queries).words
-        offsets, half = vocabulary_of(index).postings.offsets, _parameters(index).half_trusted_uses
-        uses = offsets[words.ids + 1] - offsets[words.ids]
-        np.minimum.at(trust, words.owners(), uses**2 / (uses**2 + half**2))
-        trust[(queries.first >= 0) & (queries.first < index.manifest.articles)] = 1
-    return trust
 
 
 def can_judge(index: Index, queries: Queries, asked: Array) -> Mask:
@@ -128,9 +113,14 @@ def _spellings(queries: Queries, asked: Array) -> list[str]:
 
 
 def _closeness(index: Index, queries: Queries, sides: Array, terms: Array) -> Scores:
-    """`sides` and `terms` have a row for each side of some pairs."""
+    """`sides` and `terms` have a row for each side of some pairs.
+
+    A cosine counts for less among things that are close to many (Conneau and others 2018).
+    """
     readings, i, j = renumbered(*(sides.astype(np.int64) << 32 | terms + 1))
-    return _from_zero(encode_terms(index, queries, readings >> 32, (readings & 0xFFFFFFFF) - 1).cosines(i, j))
+    vectors = encode_terms(index, queries, readings >> 32, (readings & 0xFFFFFFFF) - 1)
+    hubness = vectors.hubness(encodings_of(index).landmarks, CLOSEST_LANDMARKS) - USUAL_HUBNESS
+    return _from_zero(vectors.cosines(i, j) - _parameters(index).hubness_weight * (hubness[i] + hubness[j]))
 
 
 def _from_zero(cosines: Scores) -> Scores:
