@@ -112,8 +112,8 @@ class EncoderParameters:
 class EncodingParameters:
     """Of the component "encodings"."""
 
-    template: str = "facts about {}"  # a sentence encoder reads a word better within a phrase
-    foreign_template: str = '"{}"'  # for a wiki that is not in English
+    template: str = "facts about {}"  # the default model reads a word better within a phrase
+    other_template: str = "{}"  # for any other model or language, which a phrase may mislead
     article_tokens: int = 20  # of an article's title and definition
     damped_axes: int = 10
     # How many are encoded in advance. This sets the time of a build, and changes no score.

@@ -17,7 +17,7 @@ from relatedness.core.config import EncodingParameters
 from relatedness.core.embeddings.articles import ArticleVectors
 from relatedness.core.embeddings.legibility import Legibility
 from relatedness.core.embeddings.nearest import BinaryCodes
-from relatedness.core.embeddings.pretrained import ENCODER, encoder_of, is_english
+from relatedness.core.embeddings.pretrained import ENCODER, encoder_of, has_usual_model
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.storage.components import Component, Work
 from relatedness.core.storage.index import Index, per_build
@@ -150,7 +150,7 @@ def _remembered(index: Index) -> dict[int, bytes]:
 
 
 def _word_tokens(index: Index, parameters: EncodingParameters, words: Sequence[str]) -> Tokens:
-    template = parameters.template if is_english(index.manifest) else parameters.foreign_template
+    template = parameters.template if has_usual_model(index.manifest) else parameters.other_template
     return list(map(encoder_of(index).tokens, map(template.format, words)))
 
 

@@ -10,6 +10,7 @@ from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.storage.progress import Report
 
 ENGLISH = "Xenova/all-MiniLM-L6-v2"
+ENGLISH_CHECKSUM = "759c3cd2b7fe7e93933ad23c4c9181b7396442a2ed746ec7c1d46192c469c46e"
 MODELS = ("onnx/model.onnx", "model.onnx")
 TOKENIZER = "tokenizer.json"
 PATIENCE_SECONDS = 5
@@ -79,9 +80,12 @@ def _download(name: str, file: str, report: Report) -> Path:
     ) as error:
         raise FileNotFoundError(file) from error
     except (OSError, utils.httpx.HTTPError) as error:
-        raise Unreachable(
-            f"{name} could not be downloaded from Hugging Face ({type(error).__name__})."
-        ) from error
+        cause = (
+            f"it answered {error.response.status_code}"
+            if isinstance(error, errors.HfHubHTTPError)
+            else type(error).__name__
+        )
+        raise Unreachable(f"{name} could not be downloaded from Hugging Face ({cause}).") from error
     if not _has_checksum(path, stated.etag or ""):
         raise Unreachable(f"{file} of {name} arrived with another checksum than Hugging Face states.")
     return path

@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 
 from relatedness.core.config import EncoderParameters
 from relatedness.core.embeddings.encoder import Encoder
-from relatedness.core.embeddings.model_files import ENGLISH, Unreachable, find_model
+from relatedness.core.embeddings.model_files import ENGLISH, ENGLISH_CHECKSUM, Unreachable, find_model
 from relatedness.core.errors import Refusal
 from relatedness.core.storage.checksums import checksums
 from relatedness.core.storage.components import Choices, Component, Work
@@ -56,7 +56,12 @@ def encoder_record(manifest: Manifest) -> dict[str, str] | None:
     return {"model": model.name if model.is_absolute() else str(model), "checksum": stored.files[weights]}
 
 
-def is_english(manifest: Manifest) -> bool:
+def has_usual_model(manifest: Manifest) -> bool:
+    """Whether it is an English wiki with the default model, wherever that came from."""
+    return manifest.components[ENCODER.name].files["model.onnx"] == ENGLISH_CHECKSUM and _is_english(manifest)
+
+
+def _is_english(manifest: Manifest) -> bool:
     return manifest.language.partition("-")[0] in ("en", "simple")
 
 
@@ -78,7 +83,7 @@ ENCODER = Component(
     _copy_model,
     EncoderParameters(),
     needs=(),
-    suits=lambda manifest, parameters: bool(parameters.model) or is_english(manifest),
+    suits=lambda manifest, parameters: bool(parameters.model) or _is_english(manifest),
     optional=True,
     missing="The wiki {wiki} has no pretrained encoder; add one with `wikirel wikis upgrade {wiki}`, "
     "and name it with `--encoder` unless the wiki is in English.",

@@ -181,3 +181,13 @@ def test_an_open_wiki_outlives_its_build(dump, monkeypatch):
     pretrained._loaded.clear()
     assert library.manifest_of("old").build != opened.manifest.build
     assert opened.score([("covid", "cat")]) > 0
+
+
+def test_a_named_encoder_serves_any_language_and_a_links_only_wiki(encoded, build_wiki, tmp_path):
+    choice = pretrained.encoder_choice(str(encoded.index.folder / "encoder"))
+    wiki = build_wiki(TINY, links_only=True, choices=choice, language="de")
+    assert wiki.default_measure == "hybrid" and not pretrained.has_usual_model(wiki.manifest)
+    assert pretrained.encoder_record(wiki.manifest) == {"model": "encoder", "checksum": MINILM}
+    assert wiki.score([("covid", "virus")]) > wiki.score([("covid", "road")])
+    with pytest.raises(relatedness.NotFound):
+        pretrained.encoder_choice(str(tmp_path))
