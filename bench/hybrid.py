@@ -22,9 +22,11 @@ from relatedness.core.arrays.kernels import Array, Scores
 from relatedness.core.arrays.vectors import unit
 from relatedness.core.embeddings.pretrained import encoder_of
 from relatedness.core.embeddings.vocabulary import vocabulary_of
+from relatedness.core.evaluation.analysis import analyse
 from relatedness.core.evaluation.correlation import filled, spearman
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.evaluation.results import Scoring
 from relatedness.core.ingest import pipeline
 from relatedness.core.linking.lookup import pinned_title
 from relatedness.core.measures.measure import distinct
@@ -75,15 +77,15 @@ def accuracy(wiki: Wiki, files: Sequence[str]) -> None:
 
 
 def _column(judged: Judgements, scorers: dict[str, Scorer], pearson: bool) -> list[str]:
-    statistic, cells = "pearson" if pearson else "spearman", []
-    scores = [score(judged.queries()) for score in scorers.values()]
-    for each in scores:
-        known = dict(zip(judged.queries(), each.tolist(), strict=True))
-        (found,) = relatedness.benchmark(
-            judged, [], scorers={"it": lambda pairs, known=known: [known[pair] for pair in pairs]}
-        )
-        view = found["results"]["it"]["views"]["all"]
-        cells.append("{:.3f} ({:.2f}–{:.2f})".format(view[statistic], *view["intervals"][statistic]))
+    statistic, scores = (
+        "pearson" if pearson else "spearman",
+        [each(judged.queries()) for each in scorers.values()],
+    )
+    results, _ = analyse(judged, dict(zip(scorers, map(Scoring, scores), strict=True)))
+    views = (results[name]["views"]["all"] for name in scorers)
+    cells = [
+        "{:.3f} ({:.2f}–{:.2f})".format(view[statistic], *view["intervals"][statistic]) for view in views
+    ]
     return [*cells, f"{spearman(filled(scores[0]), filled(scores[-1])):.3f}"]
 
 
