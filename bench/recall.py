@@ -30,7 +30,7 @@ def main(name: str | None, terms: int) -> None:
     titles = list(map(pin, wiki.index.titles(np.arange(wiki.manifest.articles))))
     asked = np.random.default_rng(0).permutation(len(titles))[:terms].tolist()
     heading("measure", f"recall at {TOP}")
-    for measure in ("ensemble", "vectors", "fwlvsm"):
+    for measure in ("hybrid", "ensemble", "vectors", "fwlvsm"):
         if measure in wiki.measures:
             line(f"`{measure}`", f"{recall(wiki, measure, titles, asked):.3f}")
 
