@@ -69,7 +69,7 @@ def try_command(feed, rest):
     command = main.get_command(click.Context(main), name)
     if "--help" not in arguments:
         command.make_parser(click.Context(command)).parse_args(list(arguments))
-    files = [word for word in arguments if re.search(r"\.(csv|tsv|txt|cor|xlsx)$", word)]
+    files = [word for word in arguments if re.search(r"\.(csv|tsv|txt|cor|xlsx|jsonl)$", word)]
     other_wiki = "--wiki" in arguments and arguments[arguments.index("--wiki") + 1] != "sample"
     if name in SAFE and not other_wiki and (not files or Path(files[0]).exists()):
         result = CliRunner().invoke(main, [name, *arguments], feed and bash(feed), catch_exceptions=False)
