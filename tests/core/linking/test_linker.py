@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from relatedness.core import limits
 from relatedness.core.arrays.ragged import Ragged
 from relatedness.core.errors import Refusal, TooLarge
-from relatedness.core.linking.linker import context, links, training
+from relatedness.core.linking.linker import aliases, context, links, training
 from tests.wikis import TINY
 
 
@@ -195,3 +195,18 @@ def test_support_is_that_of_plain_python():
     expected = np.array([[vote(own, other) for other in range(len(terms))] for own in range(len(terms))])
     total, most = context._support(graph, terms, votes, offsets, text, phrase)
     assert (total, most) == (pytest.approx(expected.sum(axis=1)), pytest.approx(expected.max(axis=1)))
+
+
+@pytest.mark.parametrize("links_only", [True, False])
+def test_a_wiki_with_no_phrase_still_finds_names(build_wiki, links_only):
+    wiki = build_wiki({"1984": "It came after [[1983]], and it was a long year."}, links_only=links_only)
+    assert found(wiki, "in 1984 we met Zed Quux") == [("Zed Quux", None)]
+
+
+def test_a_large_wiki_does_without_its_rarest_names(build_wiki, monkeypatch):
+    pages = {"Cat": "[[Dog|hound]] [[Dog|mutt]] [[Quux]]", "Mouse": "[[Dog|hound]]", "Dog": "[[Cat]]"}
+    text = "a hound, a mutt, a quux and a mouse"
+    assert [written for written, _ in found(build_wiki(pages), text)] == ["hound", "mutt", "quux", "mouse"]
+    monkeypatch.setattr(aliases, "MANY_NAMES", 1)
+    monkeypatch.setattr(aliases, "SLICE", 2)
+    assert [written for written, _ in found(build_wiki(pages), text)] == ["hound", "mouse"]

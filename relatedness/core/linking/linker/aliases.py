@@ -1,14 +1,15 @@
 """The alias table: every phrase that may mean a term. These are its names, and short forms of its title."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
+from relatedness.core.arrays.hashing import Interner, combined
 from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask, Offsets, on_all_cores
-from relatedness.core.arrays.ragged import offsets_of, spans
+from relatedness.core.arrays.ragged import offsets_of, spans, stable_order
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.record import LABEL, REDIRECT, SENSE, TITLE
 from relatedness.core.linking.linker.spelling import COMMA, NUMBER, UPPER, Tokens, count_in, read_tokens
@@ -30,7 +31,8 @@ WAY_OF_KIND = np.array([IS_TITLE, IS_REDIRECT, 0, IS_LISTED], np.uint16)
 MOST_WORDS = 12
 MOST_CANDIDATES = 12
 WELL_KNOWN = 10  # links that show a name
-BEST_KNOWN_TERMS = 500_000  # only the most linked get short forms and variants
+BEST_KNOWN_TERMS = 100_000  # only the most linked get short forms and variants
+MANY_NAMES = 1_000_000  # a wiki with more does without the labels that one link shows, and rare red links
 SLICE = 100_000  # names
 
 
@@ -90,8 +92,9 @@ def build_aliases(index: Index, usage: Usage, report: Report) -> AliasTable:
     del pieces
     merit = entries.uses.sum(axis=1) + 2 * (entries.ways & OWN_NAME > 0) + (entries.ways & IS_LISTED > 0)
     # Among equals the most linked term stays first, since the entries are in the order of their terms.
-    order = np.lexsort((-merit, entries.keys))
-    firsts = _firsts(entries.keys[order])
+    order = stable_order(-merit.astype(np.int32))
+    order = order[_key_order(entries.keys[order])]
+    firsts = np.flatnonzero(np.diff(entries.keys[order], prepend=np.uint64(0)))
     counts = np.diff(firsts, append=len(order)).clip(max=MOST_CANDIDATES)
     keys, kept = entries.keys[order[firsts]], order[spans(firsts, counts)]
     return AliasTable(
@@ -121,10 +124,13 @@ def _entries(found: _Spans, goes_on: Mask) -> _Entries:
 def _names(index: Index, usage: Usage, endings: list[str], first: int, end: int) -> Iterator[_Spans]:
     """All that some consecutive terms may be called."""
     names, alphabet = index.names, index.lexicon.alphabet
-    own = slice(names.offsets[first], names.offsets[end])
-    kinds, uses = names.kinds[own], names.uses[own]
+    own = np.arange(names.offsets[first], names.offsets[end])
     terms = np.repeat(np.arange(first, end, dtype=np.int32), np.diff(names.offsets[first : end + 1]))
-    tokens = read_tokens(names.texts.between(own.start, own.stop), alphabet)
+    if len(names.kinds) > MANY_NAMES:
+        is_sure = np.where(names.kinds[own] == LABEL, names.uses[own] > 1, terms < index.manifest.articles)
+        kept = is_sure | ((names.kinds[own] == TITLE) & (index.graph.into.lengths(terms) > 2))
+        own, terms = own[kept], terms[kept]
+    kinds, uses, tokens = names.kinds[own], names.uses[own], read_tokens(names.texts.take(own), alphabet)
     firsts, ends = tokens.offsets[:-1], tokens.offsets[1:]
     # The label "London, England" is two mentions. A disambiguation page may link more than its entries.
     is_pair = (kinds == LABEL) & (tokens.commas_in(firsts, ends) > 0)
@@ -160,27 +166,21 @@ def _variants(
 ) -> Iterator[_Spans]:
     """Some titles as their initials, without accents, and with the usual endings."""
 
-    def spelt(variants: Iterable[str], kept: Mask, way: np.uint16) -> _Spans:
-        words = read_tokens(Strings.of(list(variants)), alphabet)
+    def spelt(variants: Strings, kept: Mask, way: np.uint16) -> _Spans:
+        words = read_tokens(variants, alphabet)
         return _Spans(words, words.offsets[:-1], words.offsets[1:], terms[kept], way)
 
     texts, firsts, ends = tokens.texts.take(titles), tokens.offsets[titles], tokens.offsets[titles + 1]
     long = count_in(tokens.capitals, firsts, ends) >= 3
-    yield spelt((initials(title.split()) for title in texts.take(long).texts()), long, INITIALS)
+    yield spelt(tokens.initials(firsts[long], ends[long]), long, INITIALS)
     stripped = alphabet.strip_accents(texts)
     accented = stripped.lengths() != alphabet.folded(texts).lengths()
-    yield spelt(map(str.title, stripped.take(accented).texts()), accented, IS_VARIANT)
+    yield spelt(Strings.of(list(map(str.title, stripped.take(accented).texts()))), accented, IS_VARIANT)
     common = (count_in(tokens.capitals, firsts + 1, ends) == 0) & (tokens.shapes[firsts] != UPPER)
+    in_turn = np.c_[np.flatnonzero(common), np.full(common.sum(), texts.size)].ravel()
     for ending in endings:
-        yield spelt((title + ending for title in texts.take(common).texts()), common, IS_VARIANT)
-
-
-def initials(words: Iterable[str]) -> str:
-    """
-    >>> initials("Federal Bureau of Investigation".split())
-    'FBI'
-    """
-    return "".join(word[0] for word in words if word[0].isupper())
+        data, offsets = Strings.joined([texts, Strings.of([ending])]).take(in_turn)
+        yield spelt(Strings(data, offsets[::2].copy()), common, IS_VARIANT)
 
 
 def _endings(index: Index) -> list[str]:
@@ -200,17 +200,17 @@ def _joined(pieces: list[_Entries]) -> _Entries:
     return _Entries(*map(np.concatenate, zip(*pieces, strict=True)))
 
 
-def _firsts(*columns: Array) -> Offsets:
-    """Where each run of equal rows begins."""
-    begins = np.ones(len(columns[0]), np.bool_)
-    begins[1:] = np.any([column[1:] != column[:-1] for column in columns], axis=0)
-    return np.flatnonzero(begins)
+def _key_order(keys: Keys) -> Ids:
+    """A stable argsort. Sorting by the first bits is quick, and leaves little to do."""
+    order = stable_order(keys >> np.uint64(33))
+    return order[keys[order].argsort(kind="stable")]
 
 
 def _merged(entries: _Entries) -> _Entries:
     """One entry for each phrase of a term, in the order of the terms."""
-    order = np.lexsort((entries.keys, entries.terms))
-    keys, terms, ways, uses = (column[order] for column in entries)
-    firsts = _firsts(keys, terms)
-    ways = np.bitwise_or.reduceat(ways.astype(np.uint16), firsts)
-    return _Entries(keys[firsts], terms[firsts], ways, np.add.reduceat(uses, firsts))
+    numbers, firsts = Interner().add(combined(entries.keys, entries.terms))
+    ways = np.zeros(len(firsts), np.uint16)
+    np.bitwise_or.at(ways, numbers, entries.ways.astype(np.uint16))
+    uses = np.stack([np.bincount(numbers, each) for each in entries.uses.T], axis=1, dtype=np.float32)
+    order = stable_order(entries.terms[firsts])
+    return _Entries(entries.keys[firsts[order]], entries.terms[firsts[order]], ways[order], uses[order])

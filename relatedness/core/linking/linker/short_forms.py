@@ -3,7 +3,7 @@
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Mask, Offsets
-from relatedness.core.linking.linker.aliases import OWN_NAME, WELL_KNOWN, AliasTable, initials
+from relatedness.core.linking.linker.aliases import OWN_NAME, WELL_KNOWN, AliasTable
 from relatedness.core.linking.linker.mentions import Mentions
 from relatedness.core.linking.linker.spelling import HYPHEN, LOWER, SHORTENED, UPPER, count_in, find
 
@@ -25,32 +25,34 @@ def full_names(mentions: Mentions, phrases: AliasTable, proper: Array) -> Offset
     is_hyphened = (tokens.gaps[lasts] == HYPHEN) & (tokens.shapes[lasts - 1] != SHORTENED)
     is_person = words.is_uncommon[firsts] & ~is_famous & ~is_hyphened
 
-    forms = np.array(tokens.forms.texts(), object)[tokens.form]
-    # By text and short form: the full name, and which mentions of that form stand on their own all the same.
-    named: dict[tuple[int, int | str], tuple[int, Mask]] = {}
+    acronyms = words.alphabet.folded(tokens.initials(firsts, ends)).hashes().tolist()
+    texts, first_words, last_words = (
+        mentions.text.tolist(),
+        tokens.keys[firsts].tolist(),
+        tokens.keys[lasts].tolist(),
+    )
+    is_upper, is_one_word = tokens.shapes[firsts] == UPPER, firsts == lasts
+    # By text, short form and whether it is an acronym: the full name, and who stands alone all the same.
+    named: dict[tuple[int, int, bool], tuple[int, Mask]] = {}
 
     def remember(mention: int) -> None:
-        text, first, last = int(mentions.text[mention]), firsts[mention], lasts[mention]
-        named[text, initials(forms[first : ends[mention]])] = mention, is_famous
+        text = texts[mention]
+        named[text, acronyms[mention], True] = mention, is_famous
         if is_plain[mention]:
-            named[text, tokens.keys[first]] = mention, is_known
-            named[text, tokens.keys[last]] = (
-                mention,
-                never if is_person[mention] or first == last else is_known,
-            )
+            always_follows = is_person[mention] or is_one_word[mention]
+            named[text, first_words[mention], False] = mention, is_known
+            named[text, last_words[mention], False] = mention, never if always_follows else is_known
 
     # A headline may use a short form before the name comes.
     for mention in np.flatnonzero(is_full)[::-1].tolist():
         remember(mention)
     followed = np.arange(len(mentions))
     for mention in np.flatnonzero(is_full | is_short).tolist():
-        text, first = int(mentions.text[mention]), firsts[mention]
         if is_full[mention]:
             remember(mention)
             continue
-        found = named.get((text, tokens.keys[first]))
-        if not found and tokens.shapes[first] == UPPER:
-            found = named.get((text, forms[first]))
+        short = texts[mention], first_words[mention]
+        found = named.get((*short, False)) or named.get((*short, bool(is_upper[mention])))
         if found and not found[1][mention]:
             followed[mention] = found[0]
     return followed

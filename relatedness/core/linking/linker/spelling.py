@@ -1,19 +1,21 @@
 """How the words of some texts are written: their letter case, and what stands between them."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from relatedness.core.arrays.bytes import read_character
 from relatedness.core.arrays.hashing import Interner
-from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask, Offsets
-from relatedness.core.arrays.ragged import offsets_of
+from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask, Offsets, kernel
+from relatedness.core.arrays.ragged import offsets_of, spans
 from relatedness.core.arrays.strings import Strings, hash_spans
 from relatedness.core.text.alphabet import Alphabet
 from relatedness.core.text.language import composed
-from relatedness.core.text.tokens import word_spans
+from relatedness.core.text.tokens import capitals, word_spans
 
 # The shapes of words. LOWER includes scripts without capitals, and SHORTENED is an initial, "Mr" or "St".
 LOWER, NUMBER, CAPITALISED, SHORTENED, UPPER = range(5)
@@ -24,7 +26,9 @@ GAPS = re.compile(
     r"|(\.[^\S\n]+|\. ?\r?\n)|([^\S\n]*\n[^\S\n]*)|(.*)",
     re.DOTALL,
 )
-WITHOUT_VOWEL = re.compile(r"[A-Z][b-df-hj-np-tv-xz]{1,2}")
+IS_DIGIT, IS_CONSONANT = (
+    np.isin(np.arange(256), list(each)) for each in (b"0123456789", b"bcdfghjklmnpqrstvwxz")
+)
 WRAPPED_LINE = 50  # a line of this many bytes that ends in a word goes on in the next
 # A phrase's key is a polynomial in its words' keys, so running sums give that of any span at once.
 BASE = 0x9E3779B97F4A7C15
@@ -79,6 +83,14 @@ class Tokens:
     def commas_in(self, firsts: Array, ends: Array) -> Offsets:
         return count_in(self.gaps[1:] == COMMA, firsts, np.maximum(firsts, ends - 1))
 
+    def initials(self, firsts: Array, ends: Array) -> Strings:
+        """For each span, the first letters of its capitalised words."""
+        words = spans(firsts, ends - firsts)
+        starts = self.starts[words[self.capitals[words]]]
+        sizes = np.searchsorted([0, 0xC0, 0xE0, 0xF0], self.texts.data[starts], "right")
+        data, offsets = Strings.cut(self.texts.data, starts, starts + sizes)
+        return Strings(data, offsets[offsets_of(count_in(self.capitals, firsts, ends))])
+
     def phrase_keys(self, firsts: Array, ends: Array) -> Keys:
         """A key for each span of words, whatever their case and whatever stands between them."""
         sums, inverses = self._running_sums
@@ -118,10 +130,9 @@ def read_tokens(texts: Strings, alphabet: Alphabet) -> Tokens:
     starts, ends, offsets = word_spans(texts)
     ends = _with_signs(texts, starts, ends, offsets)
     form, written = _distinct(texts, starts, ends)
-    written = [composed(word) for word in written]
-    shapes = np.array([_shape(word) for word in written], np.uint8)[form]
+    forms = _composed(written)
+    shapes = _shapes(forms, capitals())[form]
     gaps = _gaps(texts, starts, ends, offsets, shapes)
-    forms = Strings.of(written)
     return Tokens(texts, offsets, starts, ends, forms, alphabet.folded(forms).hashes(), form, shapes, gaps)
 
 
@@ -134,22 +145,41 @@ def _with_signs(texts: Strings, starts: Offsets, ends: Offsets, offsets: Offsets
     return ends
 
 
-def _distinct(texts: Strings, starts: Offsets, ends: Offsets) -> tuple[Ids, list[str]]:
+def _distinct(texts: Strings, starts: Offsets, ends: Offsets) -> tuple[Ids, Strings]:
     numbers, firsts = Interner().add(hash_spans(texts.data, starts, ends))
-    return numbers, Strings.cut(texts.data, starts[firsts], ends[firsts]).texts()
+    return numbers, Strings.cut(texts.data, starts[firsts], ends[firsts])
 
 
-def _shape(word: str) -> int:
-    if word == word.lower():
-        return NUMBER if word[:1].isdigit() else LOWER
-    if len(word) == 1 or WITHOUT_VOWEL.fullmatch(word):
-        return SHORTENED
-    return UPPER if word.isupper() else CAPITALISED
+def _composed(words: Strings) -> Strings:
+    is_composed = unicodedata.is_normalized("NFC", words.data.tobytes().decode(errors="replace"))
+    return words if is_composed else Strings.of(list(map(composed, words.texts())))
+
+
+@kernel
+def _shapes(words: Strings, is_capital: Mask) -> Array:
+    data, offsets = words
+    shapes = np.empty(len(offsets) - 1, np.uint8)
+    for word in range(len(shapes)):
+        at, end = offsets[word], offsets[word + 1]
+        large = small = consonants = digits = 0
+        while at < end:
+            digits, consonants = digits + IS_DIGIT[data[at]], consonants + IS_CONSONANT[data[at]]
+            character, at = read_character(data, at, end)
+            is_large = character < len(is_capital) and is_capital[character]
+            large, small = large + is_large, small + (not is_large)
+        if not large:
+            shapes[word] = NUMBER if IS_DIGIT[data[offsets[word]]] else LOWER
+        elif large == 1 and small == consonants <= 2:
+            shapes[word] = SHORTENED
+        else:
+            shapes[word] = CAPITALISED if small > digits else UPPER
+    return shapes
 
 
 def _gaps(texts: Strings, starts: Offsets, ends: Offsets, offsets: Offsets, shapes: Array) -> Array:
     gaps = np.full(len(starts) + 1, OPENING, np.uint8)
-    numbers, written = _distinct(texts, ends[:-1], starts[1:])
+    numbers, distinct = _distinct(texts, ends[:-1], starts[1:])
+    written = distinct.texts()
     kinds = [GAPS.fullmatch(gap).lastindex - 1 for gap in written]  # type: ignore[union-attr, operator]
     gaps[1:-1] = np.array(kinds, np.uint8)[numbers]
     begins_line = np.zeros(len(gaps), np.bool_)

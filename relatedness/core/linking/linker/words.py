@@ -22,6 +22,7 @@ from relatedness.core.text.alphabet import Alphabet
 
 # News has habits that an encyclopedia does not teach.
 HONORIFICS = "mr mrs ms dr prof sen rep gov"
+OFFICES = "minister secretary president chairman chairwoman director spokesman spokeswoman governor senator"
 SUFFIXES = "inc corp co ltd plc llc ag gmbh nv sa spa jr"
 WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday"
 SHORTEST_HEADLINE = 6  # in words; a shorter line of capitalised words may well be one name
@@ -64,7 +65,7 @@ class Words:
 
     @cached_property
     def is_role(self) -> Mask:
-        return (self.usage.is_role[self.entries] & ~self.is_stop) | self.is_honorific
+        return (self.usage.is_role[self.entries] & ~self.is_stop) | self.is_honorific | self._among(OFFICES)
 
     @cached_property
     def is_honorific(self) -> Mask:
