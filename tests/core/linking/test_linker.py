@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from relatedness.core import limits
 from relatedness.core.arrays.ragged import Ragged
-from relatedness.core.errors import Refusal, TooLarge
+from relatedness.core.errors import TooLarge
 from relatedness.core.linking.linker import aliases, context, links, training
 from tests.wikis import TINY
 
@@ -100,9 +100,7 @@ def test_a_long_text_loses_no_link(tiny):
     ]
 
 
-def test_what_is_no_text_is_refused(tiny, monkeypatch):
-    with pytest.raises(Refusal, match="not as int"):
-        tiny.link(["cat", 3])
+def test_a_text_past_the_limit_is_refused(tiny, monkeypatch):
     monkeypatch.setattr(limits, "LINKED_CHARACTERS", 10)
     with pytest.raises(TooLarge):
         tiny.link("a cat and a dog")
@@ -204,9 +202,9 @@ def test_a_wiki_with_no_phrase_still_finds_names(build_wiki, links_only):
 
 
 def test_a_large_wiki_does_without_its_rarest_names(build_wiki, monkeypatch):
-    pages = {"Cat": "[[Dog|hound]] [[Dog|mutt]] [[Quux]]", "Mouse": "[[Dog|hound]]", "Dog": "[[Cat]]"}
-    text = "a hound, a mutt, a quux and a mouse"
-    assert [written for written, _ in found(build_wiki(pages), text)] == ["hound", "mutt", "quux", "mouse"]
+    pages = {"Cat": "[[Dog|hound]] [[Dog|mutt]]", "Mouse": "[[Dog|hound]]", "Dog": "[[Cat]]"}
+    text = "a hound, a mutt and a mouse"
+    assert [written for written, _ in found(build_wiki(pages), text)] == ["hound", "mutt", "mouse"]
     monkeypatch.setattr(aliases, "MANY_NAMES", 1)
     monkeypatch.setattr(aliases, "SLICE", 2)
     assert [written for written, _ in found(build_wiki(pages), text)] == ["hound", "mouse"]

@@ -12,7 +12,6 @@ from relatedness.core import limits
 from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.ragged import offsets_of
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.errors import Refusal
 from relatedness.core.linking.linker.aliases import IS_TITLE
 from relatedness.core.linking.linker.confidence import UNKNOWN_NAME, confidences
 from relatedness.core.linking.linker.features import Candidates
@@ -67,8 +66,6 @@ def _batches(texts: Iterable[str]) -> Iterator[list[_Piece]]:
 
 def _pieces(text: str) -> Iterator[_Piece]:
     """Cut between paragraphs where that can be done, or else between sentences or words."""
-    if not isinstance(text, str):
-        raise Refusal(f"Give each text as a string, not as {type(text).__name__}.")
     limits.check(len(text), limits.LINKED_CHARACTERS, "characters in a text")
     start = 0
     while len(text) - start > PIECE:

@@ -62,8 +62,9 @@ def _first_words_alone(mentions: Mentions, phrases: AliasTable, proper: Array) -
     """Whether each mention's first word has a meaning of its own, and whether a well-known one."""
     words, firsts = mentions.words, mentions.firsts
     alone = find(phrases.keys, words.tokens.keys[firsts])
-    best = phrases.offsets[alone.clip(min=0)]
-    uses = phrases.uses[best, 1] * (alone >= 0)
-    is_title = (alone >= 0) & (phrases.ways[best] & OWN_NAME > 0)
-    is_title &= (proper[phrases.terms[best]] > 0.7) | (words.capital_share[firsts] < 0.3)
+    best, known = phrases.offsets[alone[alone >= 0]], alone >= 0
+    uses, is_title = np.zeros(len(alone)), known.copy()
+    uses[known] = phrases.uses[best, 1]
+    is_plausible = (proper[phrases.terms[best]] > 0.7) | (words.capital_share[firsts[known]] < 0.3)
+    is_title[known] = (phrases.ways[best] & OWN_NAME > 0) & is_plausible
     return is_title | (uses >= 2), uses >= WELL_KNOWN
