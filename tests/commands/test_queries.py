@@ -146,7 +146,7 @@ def test_link_gives_places_in_the_file_as_it_is(run, tmp_path):
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_json_lines_are_answered_line_by_line(run, command, key, encoding):
-    lines = '{"id": 1, "text": "A tiger in a café"}\r\n\r\n{"text": ""}\r\n{"text": "a car"}'
+    lines = '{"id": 1, "text": "A tiger in a café"}\r\n\r\n{"text": ""}\r{"text": "a car"}'
     found = list(map(json.loads, run(command, input=lines.encode(encoding)).stdout.splitlines()))
     assert [[each["title"] for each in line.pop(key)] for line in found] in (
         [["Tiger", "Café"], [], ["Car"]],
@@ -169,3 +169,8 @@ def test_a_line_is_answered_before_the_next_comes(run):
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, bufsize=0) as process:
         process.stdin.write(b'{"text": "a tiger"}\n')
         assert json.loads(process.stdout.readline())["links"][0]["title"] == "Tiger"
+
+
+def test_a_file_named_as_json_lines_is_never_one_text(run, tmp_path):
+    (tmp_path / "all.jsonl").write_text('[{"text": "a car"}]')
+    assert 'Line 1 has no "text"' in run("topics all.jsonl").stderr

@@ -80,7 +80,7 @@ def _answer(
     with click.open_file(file, "rb") as stream:
         chunks: Iterator[bytes] = iter(partial(stream.read1, CHUNK), b"")  # type: ignore[attr-defined]
         head = next(chunks, b"")
-        if not (jsonl or is_json_lines(head)):
+        if not (jsonl or file.lower().endswith((".jsonl", ".ndjson")) or is_json_lines(head)):
             data = head + stream.read(limits.LINKED_CHARACTERS)
             limits.check(len(data), limits.LINKED_CHARACTERS, "bytes in one text")
             return find([data.decode(text_codec(find_encoding(data)), "replace")])[0]

@@ -1,6 +1,7 @@
 """JSON Lines whose objects each hold a "text", read as they arrive."""
 
 import codecs
+import io
 import json
 from collections.abc import Iterable, Iterator
 from itertools import chain
@@ -20,8 +21,9 @@ def is_json_lines(head: bytes) -> bool:
 def read_records(chunks: Iterable[bytes]) -> Iterator[list[tuple[int, Record]]]:
     """For each chunk of a file, the objects that it completes, with their line numbers."""
     number, rest = 0, ""
-    for chunk in chain(_decoded(chunks), "\n"):
-        *lines, rest = (rest + chunk).replace("\r\n", "\n").split("\n")
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    for chunk in map(line_ends.decode, chain(_decoded(chunks), "\n")):
+        *lines, rest = (rest + chunk).split("\n")
         limits.check(len(rest), limits.LINKED_CHARACTERS, f"characters in line {number + len(lines) + 1}")
         records: list[tuple[int, Record]] = []
         try:
