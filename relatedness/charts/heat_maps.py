@@ -50,12 +50,12 @@ def matched(
 
 
 def _heat_map(rows: list[Heading], columns: list[Heading], scores: np.ndarray) -> go.Figure:
-    """`meta` and plain lists of scores let heat_map.js read a cell out."""
+    """heat_map.js reads a cell out from `meta` and from the scores, which plotly sends as bytes."""
     gap = 1 if len(rows) <= 60 else 0
     cells = go.Heatmap(
         x=_labels(columns),
         y=_labels(rows),
-        z=scores.astype(float).round(2).tolist(),
+        z=scores.astype(np.float32),
         zmin=0,
         zmax=1,
         xgap=gap,

@@ -6,13 +6,15 @@ const within = (place, list) => Math.max(0, Math.min(place, list.length - 1));
 function readable(section) {
   const [frame, reading, link] = [".table", "output", "output + a"].map((part) => section.querySelector(part));
   const plot = frame.querySelector(".chart > div");
-  const { data: [{ z: scores }], layout: { meta: { rows, columns }, shapes = [] } } = JSON.parse(frame.querySelector("script").textContent);
+  const { data: [{ z }], layout: { meta: { rows, columns }, shapes = [] } } = JSON.parse(frame.querySelector("script").textContent);
+  const scores = new Float32Array(Uint8Array.from(atob(z.bdata), (byte) => byte.charCodeAt(0)).buffer);
   let [row, column] = [0, 0];
 
   async function show(toRow, toColumn) {
     [row, column] = [within(toRow, rows), within(toColumn, columns)];
     const [[first, a], [second, b]] = [rows[row], columns[column]];
-    reading.textContent = `${first} and ${second}: ${scores[row][column]?.toFixed(2) ?? "no score"}`;
+    const score = scores[row * columns.length + column];
+    reading.textContent = `${first} and ${second}: ${isNaN(score) ? "no score" : score.toFixed(2)}`;
     link.search = new URLSearchParams({ a, b, wiki: section.dataset.wiki });
     link.hidden = false;
     if (!plot.layout) return;
