@@ -5,12 +5,13 @@ import os
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
@@ -42,11 +43,11 @@ class Inputs:
             path.with_suffix(".new").rename(path)
         return path
 
-    def shaped(self) -> list[Path]:
-        folder = self.folder / f"shaped-{self.articles}"
+    def shaped(self, words: int = 0) -> list[Path]:
+        folder = self.folder / f"{f'prose-{words}' if words else 'shaped'}-{self.articles}"
         folder.mkdir(exist_ok=True)
         paths = sorted(folder.iterdir())
-        return paths if len(paths) == PARTS else write_shaped(folder, self.articles)
+        return paths if len(paths) == PARTS else write_shaped(folder, self.articles, words)
 
     def largest(self) -> Wiki:
         return _loaded(f"shaped-{self.articles}", lambda: [*self.shaped(), "--links-only"])
@@ -85,27 +86,45 @@ def p95(work: Callable[[Any], object], items: Iterable[Any]) -> float:
     return statistics.quantiles([timed(lambda item=item: work(item))[0] for item in items], n=20)[-1]
 
 
-def time_and_memory(*command: Any) -> tuple[float, int, int]:
-    """The peaks are of the command and PostgreSQL together: their own memory, and all that is resident.
+class Usage(NamedTuple):
+    """The memory is of a command and PostgreSQL together."""
 
-    The second counts a mapped file once for each map of it. The system can drop those pages at any time.
-    """
-    started, own, resident = time.perf_counter(), 0, 0
-    process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.NoSuchProcess):
-            everyone = psutil.process_iter(["cwd"])
-            servers = {
-                each for each in everyone if (each.info["cwd"] or "").startswith(os.environ["WIKIREL_HOME"])
-            }
-            used = [each.memory_info() for each in servers | {psutil.Process(process.pid)}]
-            own = max(own, SHARED_BUFFERS + sum(each.rss - each.shared for each in used))
-            resident = max(resident, sum(each.rss for each in used))
-        with suppress(subprocess.TimeoutExpired):
-            process.wait(0.25)
-    if process.returncode:
-        raise SystemExit(f"{command} failed.")
-    return time.perf_counter() - started, own, resident
+    seconds: float  # so far
+    cpu_seconds: float  # of the command alone
+    own: int
+    resident: int  # counts a mapped file once for each map. The system can drop those pages at any time
+
+
+def watched(*command: Any) -> Iterator[Usage]:
+    """Run a command, and tell four times a second what it uses."""
+    started = time.perf_counter()
+    with tempfile.TemporaryFile() as errors:
+        process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=errors)
+        while process.poll() is None:
+            with suppress(psutil.NoSuchProcess):
+                servers = {
+                    each
+                    for each in psutil.process_iter(["cwd"])
+                    if (each.info["cwd"] or "").startswith(os.environ["WIKIREL_HOME"])
+                }
+                itself = psutil.Process(process.pid)
+                used = [each.memory_info() for each in servers | {itself}]
+                yield Usage(
+                    time.perf_counter() - started,
+                    sum(itself.cpu_times()[:2]),
+                    SHARED_BUFFERS + sum(each.rss - each.shared for each in used),
+                    sum(each.rss for each in used),
+                )
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(0.25)
+        if process.returncode:
+            errors.seek(0)
+            raise SystemExit(f"{command} failed:\n{errors.read().decode()[-2000:]}")
+
+
+def time_and_memory(*command: Any) -> tuple[float, int, int]:
+    seconds, usages = timed(lambda: list(watched(*command)))
+    return seconds, max(usage.own for usage in usages), max(usage.resident for usage in usages)
 
 
 def duration(seconds: float) -> str:

@@ -15,6 +15,7 @@ from bench.copies import unpacked
 from bench.harness import (
     WIKIREL,
     Inputs,
+    Usage,
     duration,
     heading,
     line,
@@ -24,6 +25,7 @@ from bench.harness import (
     run,
     time_and_memory,
     timed,
+    watched,
 )
 from relatedness.core.arrays.kernels import CORES
 from relatedness.core.config import home
@@ -32,6 +34,8 @@ from relatedness.core.linking.lookup import look_up, pin
 # The slowest peers read only the start of the large file, and their times are scaled up.
 EXTRACTOR_BYTES, TRAINER_BYTES = 100_000_000, 10_000_000
 GB = 1e9
+PROSE_WORDS = 300  # of a made-up article, besides its links
+POSTGRESQL = "checksums, and waiting for PostgreSQL"
 
 
 def links_only(inputs: Inputs) -> None:
@@ -117,6 +121,51 @@ def scale(inputs: Inputs) -> None:
     print(f"\n{index.manifest.redirects:,} redirects; {len(index.graph.into.at(0)):,} links to one hub.")
 
 
+def stages(inputs: Inputs) -> None:
+    """The default ingest of the made-up wiki with prose. The folders that it makes tell its stage."""
+    parts, name = inputs.shaped(PROSE_WORDS), f"prose-{inputs.articles}"
+    wiki, database = home() / "wikis" / name, home() / "postgres" / "base"
+    _delete(name)
+    disk, spent = {POSTGRESQL: -_size(database)}, {}
+    stage, before = "scan", Usage(0, 0, 0, 0)
+    for usage in watched(*WIKIREL, "ingest", *parts, "--name", name):
+        if stage == "scan" and wiki.exists():
+            stage, disk["scan"] = "record", _size(home() / "work" / name)
+        elif drafts := list(wiki.glob("*/*.draft")):
+            stage = drafts[0].stem
+        elif stage not in ("scan", "record"):
+            stage = POSTGRESQL
+        seconds, cpu_seconds, own = spent.get(stage, (0, 0, 0))
+        spent[stage] = (
+            seconds + usage.seconds - before.seconds,
+            cpu_seconds + usage.cpu_seconds - before.cpu_seconds,
+            max(own, usage.own),
+        )
+        before = usage
+    index = relatedness.open(name).index
+    disk[POSTGRESQL] += _size(database)
+    disk |= {component: _size(index.folder / component) for component in index.manifest.components}
+    spent["all"] = before.seconds, before.cpu_seconds, max(own for *_, own in spent.values())
+    disk["all"] = sum(disk.values())
+
+    heading("stage", "time", "CPU time", "peak memory", "disk")
+    for stage in sorted(spent, key=lambda stage: (stage == "all", stage == POSTGRESQL)):
+        seconds, cpu_seconds, own = spent[stage]
+        line(
+            stage,
+            f"{seconds:.1f} s",
+            f"{cpu_seconds:.1f} s",
+            f"{own / GB:.2f} GB",
+            f"{disk[stage] / GB:.2f} GB",
+        )
+    print(f"\n{index.manifest.articles:,} articles and {index.manifest.links:,} links.")
+
+
+def _delete(name: str) -> None:
+    if (home() / "wikis" / name).exists():
+        run(*WIKIREL, "wikis", "delete", name, "--yes")
+
+
 def _start_of(dump: Path, size: int) -> tuple[Path, float]:
     """A dump of the first pages, and its share of the whole. It states namespaces, which some peers need."""
     whole = int(run(sys.executable, "-m", "bench.dump_peers", "unpack", dump))
@@ -135,8 +184,7 @@ def _growth_heading() -> None:
 
 
 def _ingest(title: str, name: str, *arguments: object) -> None:
-    if (home() / "wikis" / name).exists():
-        run(*WIKIREL, "wikis", "delete", name, "--yes")
+    _delete(name)
     before = _size(home() / "postgres" / "base")
     seconds, *memory = time_and_memory(*WIKIREL, "ingest", *arguments, "--name", name)
     manifest = relatedness.open(name).manifest

@@ -1,5 +1,7 @@
-"""A made-up dump with the shape of English Wikipedia's link graph, and no prose."""
+"""A made-up dump with the shape of English Wikipedia's link graph, with or without prose."""
 
+import gzip
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,30 +17,54 @@ WRITTEN_LINKS = 34.5  # for each article; repeats and missing targets leave abou
 TO_POPULAR, TO_REDIRECT, TO_MISSING, PIPED = 0.52, 0.1, 0.03, 0.25
 WORDS, BLOCK, PARTS = 100_003, 20_000, 8
 MARKUP = ["", " ", "[[", "|", "]] ", "#REDIRECT [[", "[[Category:", "<page><title>"]
-MARKUP += ["</title><revision><text>", "</text></revision></page>\n"]
-NOTHING, SPACE, OPEN, PIPE, CLOSE, REDIRECT, CATEGORY, PAGE, TEXT, END = range(len(MARKUP))
+MARKUP += [
+    "</title><revision><text>",
+    "</text></revision></page>\n",
+    "'''",
+    "''' is a ",
+    ". The ",
+    ".\n\nIn ",
+]
+NOTHING, SPACE, OPEN, PIPE, CLOSE, REDIRECT, CATEGORY, PAGE, TEXT, END, BOLD, IS_A, STOP, BREAK = range(
+    len(MARKUP)
+)
+FUNCTION_WORDS = "the of and in to a was is for as on by with that from at an it were are which this also be"
+PROSE_WORDS, ON_TOPIC, SENTENCE_WORDS, PARAGRAPH_SENTENCES = 1_000_000, 0.2, 20, 5
+FIRST_PROSE_WORD = len(MARKUP) + WORDS
 
 
-def write_shaped(folder: Path, articles: int = ENGLISH_ARTICLES) -> list[Path]:
-    """Titles 0 to `articles` are articles; then come the redirects, and then the missing pages."""
-    pieces = Strings.of(MARKUP + _words())
+def write_shaped(folder: Path, articles: int = ENGLISH_ARTICLES, words: int = 0) -> list[Path]:
+    """Titles 0 to `articles` are articles; then come the redirects, and then the missing pages.
+
+    With `words`, the mean length of an article's prose, the parts are compressed.
+    """
+    made = _words()
+    prose = FUNCTION_WORDS.split() + made if words else []
+    pieces = Strings.of(MARKUP + [word.title() for word in made[:WORDS]] + prose)
     head, tail = export([], sitename="Shaped like English Wikipedia")
-    paths = [folder / f"shaped-{part}.xml" for part in range(PARTS)]
-    for path, starts in zip(paths, np.array_split(range(0, articles, BLOCK), PARTS), strict=True):
+    paths = [folder / f"shaped-{part}.xml{'.gz' if words else ''}" for part in range(PARTS)]
+    packed = partial(gzip.compress, compresslevel=1, mtime=0) if words else bytes
+    size = min(BLOCK // 10 if words else BLOCK, -(-articles // PARTS))
+
+    def written(start: int) -> bytes:
+        pages = np.arange(start, min(start + size, articles))
+        return packed(pieces.take(_block(pages, articles, words)).data.data)
+
+    for path, starts in zip(paths, np.array_split(range(0, articles, size), PARTS), strict=True):
         with path.open("wb") as file:
-            file.write(head)
-            file.writelines(
-                on_all_cores(lambda start: pieces.take(_block(start, articles)).data.data, starts)
-            )
-            file.write(tail)
+            file.write(packed(head))
+            file.writelines(on_all_cores(written, starts))
+            file.write(packed(tail))
     return paths
 
 
 def _words() -> list[str]:
+    """Of two or three syllables. Titles are made of the first."""
     chance = np.random.default_rng(0)
     syllables = [a + b + c for a in "bcdfghklmnprstvz" for b in "aeiou" for c in ("", "", "n", "r", "s")]
-    made = ("".join(chance.choice(syllables, chance.integers(2, 4))).title() for _ in range(2 * WORDS))
-    return list(dict.fromkeys(made))[:WORDS]
+    drawn = chance.choice(np.array(syllables, object), (3, 3 * PROSE_WORDS))
+    drawn[2, chance.random(3 * PROSE_WORDS) < 0.5] = ""
+    return list(dict.fromkeys(drawn.sum(axis=0)))[:PROSE_WORDS]
 
 
 def _zipf(uniform: Array, size: int, flatness: float) -> Array:
@@ -60,10 +86,9 @@ def _columns(*columns: Array | int) -> Array:
     return np.stack(np.broadcast_arrays(*columns, *[NOTHING] * (9 - len(columns))), axis=1)
 
 
-def _block(start: int, articles: int) -> Array:
+def _block(pages: Array, articles: int, words: int) -> Array:
     """The pieces of some articles and of their share of the redirects."""
-    chance = np.random.default_rng(start)
-    pages = np.arange(start, min(start + BLOCK, articles))
+    chance = np.random.default_rng(pages[0])
     degrees = chance.lognormal(np.log(WRITTEN_LINKS) - 0.5, 1, len(pages)).round().astype(np.int64)
     sources = np.repeat(pages, degrees)
     kind, uniform, via, piped = chance.random((4, len(sources)))
@@ -85,12 +110,33 @@ def _block(start: int, articles: int) -> Array:
     ends = offsets_of(degrees)
     frame = np.stack([_columns(PAGE, *_title(pages), TEXT), *categories, _columns(pages * 0 + END)], axis=1)
     places = np.stack([ends[:-1], *[ends[1:]] * 4], axis=1)
-    texts = np.insert(links, places.ravel(), frame.reshape(-1, 9), axis=0)
+    texts = np.insert(links, places.ravel(), frame.reshape(-1, 9), axis=0).ravel()
+    if words:
+        texts = _with_prose(texts, pages, degrees, words, chance)
 
     redirects = np.arange(int(pages[0] * REDIRECTS), int((pages[-1] + 1) * REDIRECTS))
     pointers = (
         _columns(PAGE, *_title(articles + redirects), TEXT),
         _columns(REDIRECT, *_title(redirects % articles), CLOSE, END),
     )
-    chosen = np.concatenate([texts.ravel(), np.hstack(pointers).ravel()])
+    chosen = np.concatenate([texts, np.hstack(pointers).ravel()])
     return chosen[chosen != NOTHING]
+
+
+def _with_prose(texts: Array, pages: Array, degrees: Array, words: int, chance: np.random.Generator) -> Array:
+    """Each article opens with a definition, and words stand before each link and after the last."""
+    rows = offsets_of(degrees + 5)[:-1] + 1  # of the first link; a page has five rows besides its links
+    lengths = np.round((degrees + 1) * words / (WRITTEN_LINKS + 1)).astype(np.int64)
+    owners = np.repeat(np.arange(len(pages)), lengths)
+    rank, topical, place, stop = chance.random((4, len(owners)))
+    # Nearby articles, which link to each other, share some words.
+    of_topic = 300 + pages[owners] // 200 * 37 % (WORDS // 2) + _zipf(rank, 2_000, 5)
+    chosen = FIRST_PROSE_WORD + np.where(topical < ON_TOPIC, of_topic, _zipf(rank, PROSE_WORDS, 1))
+    ends = stop < 1 / SENTENCE_WORDS
+    stops = np.where(stop[ends] < 1 / SENTENCE_WORDS / PARAGRAPH_SENTENCES, BREAK, STOP)
+    places = rows[owners] + (place * (degrees + 1)[owners]).astype(np.int64)
+    prose = np.stack([chosen, np.full(len(chosen), SPACE)], axis=1)
+    prose[ends, 1] = stops
+    openings = _columns(BOLD, *_title(pages), IS_A)
+    places = np.concatenate([np.repeat(rows, 9), np.repeat(places, 2), rows + degrees])
+    return np.insert(texts, 9 * places, np.concatenate([openings.ravel(), prose.ravel(), pages * 0 + STOP]))

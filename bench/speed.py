@@ -18,6 +18,7 @@ SECTIONS = {
     "languages": ingesting.languages,
     "growth": ingesting.growth,
     "scale": ingesting.scale,
+    "stages": ingesting.stages,
     "fwlvsm": querying.link_vectors,
     "paths": querying.paths,
     "vectors": querying.vectors,
