@@ -1,5 +1,6 @@
 """The component "articles": a vector for each article, from its title, description and neighbours."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple, cast
 
@@ -53,17 +54,18 @@ def own_descriptions(index: Index, articles: Array) -> Sparse:
 def text_vectors(
     index: Index,
     words: Vectors,
-    descriptions: Sparse,
+    descriptions: Callable[[Array], Sparse],
     terms: Array,
     parameters: ArticleParameters,
     progress: Progress,
 ) -> Vectors:
     """What some terms' own text and their neighbours' say. A wanted term has only the neighbours."""
     describing, surrounding = shares(progress, 1, 1)
-    common = np.arange(min(descriptions.size, CENTRED_ON))
-    centre = centre_of(words.sums(descriptions.take(common)))
+    articles = index.manifest.articles
+    common = np.arange(min(articles, CENTRED_ON))
+    centre = centre_of(words.sums(descriptions(common)))
     own = vectors_in_blocks(
-        lambda rows: centred(words.sums(descriptions.take(rows)), centre), descriptions.size, describing
+        lambda rows: centred(words.sums(descriptions(rows)), centre), articles, describing
     )
 
     def around(terms: Array) -> Array:
@@ -71,7 +73,7 @@ def text_vectors(
 
     def text(rows: Array) -> Array:
         directions = parameters.neighbour_weight * centred(around(terms[rows]), usual_neighbours)
-        written = terms[rows] < descriptions.size
+        written = terms[rows] < articles
         directions[written] += own.directions(terms[rows][written])
         return directions
 
@@ -91,11 +93,9 @@ def centred(directions: Array, centre: Array) -> Array:
 
 def _build(work: Work[ArticleParameters]) -> None:
     index, parameters, size = work.index, work.parameters, work.index.manifest.articles
-    reading, learning, titling = shares(partial(work.report, "Learning article vectors"), 1, 2, 1)
+    learning, titling = shares(partial(work.report, "Learning article vectors"), 3, 1)
     words, vocabulary = embeddings_of(index).words, vocabulary_of(index)
-    descriptions = Sparse.stacked(
-        list(in_blocks(lambda rows: own_descriptions(index, rows), size, progress=reading))
-    )
+    descriptions = partial(own_descriptions, index)
     vectors = text_vectors(index, words, descriptions, np.arange(size), parameters, learning)
 
     def add_titles(articles: Array) -> None:

@@ -78,14 +78,14 @@ def describe_articles(
         both = own.plus(filed.normalised(2).scaled(np.full(filed.size, parameters.category_weight)))
         return terms[articles], both.top_k(parameters.description_words).normalised(2)
 
-    # Row 0 is for an article that no chunk holds.
-    pieces = [Sparse.of_lengths(np.zeros(1, np.int64), np.empty(0))]
-    rows, done = np.zeros(index.manifest.articles, np.int64), 0
+    # Chunks come in the dump's order. A slot for each word spares sorting, which would take two more copies.
+    shape, done = (index.manifest.articles, parameters.description_words), 0
+    ids, weights = np.zeros(shape, np.int32), np.zeros(shape, np.float32)
     for terms, descriptions in on_all_cores(describe, prose()):
-        report("Describing articles", done, len(rows), "articles")
-        rows[terms] = 1 + done + np.arange(len(terms))
-        pieces.append(descriptions)
+        report("Describing articles", done, len(ids), "articles")
+        slots = terms[descriptions.owners()], descriptions.places()
+        ids[slots], weights[slots] = descriptions.ids, descriptions.weights
         done += len(terms)
-    unordered = Sparse.stacked(pieces)
-    del pieces
-    return Sparse.stacked(list(in_blocks(lambda articles: unordered.take(rows[articles]), len(rows))))
+    filled = weights > 0
+    ids = ids[filled]
+    return Sparse.of_lengths(filled.sum(axis=1), ids, weights[filled])

@@ -65,7 +65,7 @@ def _blended(
     found = find_senses(index.lexicon, index.names, corpus.written)
     uses = found.uses + 0.5 + TITLE_USES * (found.kinds <= REDIRECT)
     senses, named = Sparse.of_lengths(found.rows.lengths(), found.rows.ids, uses).normalised(1).compacted()
-    texts = text_vectors(index, words, descriptions, named, ArticleParameters(), describing)
+    texts = text_vectors(index, words, descriptions.take, named, ArticleParameters(), describing)
     naming = senses.transposed(len(named))
     names = vectors_in_blocks(lambda rows: words.sums(naming.take(rows)), len(named))
     described = descriptions.take(named[named < index.manifest.articles]).transposed(size)

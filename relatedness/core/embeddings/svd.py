@@ -1,6 +1,7 @@
 """Linear algebra on all cores."""
 
 from collections.abc import Callable
+from itertools import chain
 
 import numpy as np
 
@@ -16,10 +17,13 @@ SPARE_DIRECTIONS, ROUNDS = 32, 5
 def vectors_in_blocks(
     directions: Callable[[Array], Array], size: int, progress: Progress = unwatched
 ) -> Vectors:
-    """Only a block at a time is held as floats."""
-    return Vectors.stacked(
-        list(in_blocks(lambda numbers: Vectors.of(directions(numbers)), size, progress=progress))
-    )
+    """Only a block at a time is held as floats, or held twice."""
+    blocks = in_blocks(lambda numbers: (numbers, Vectors.of(directions(numbers))), size, progress=progress)
+    first = next(blocks)
+    vectors = Vectors(np.empty((size, first[1].codes.shape[1]), np.int8), np.empty(size, np.float32))
+    for numbers, block in chain([first], blocks):
+        vectors.codes[numbers], vectors.scales[numbers] = block
+    return vectors
 
 
 def product(matrix: Sparse, dense: Array) -> Array:
