@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 import numpy as np
 
 from relatedness.core.arrays.kernels import CORES, Array, Ids, Outcome, on_all_cores
+from relatedness.core.arrays.ragged import sorted_unique
 
 # Is told how much of some work is done, and of what total. `partial(report, "Its stage")` is one.
 Progress = Callable[[float, float], None]
@@ -85,5 +86,5 @@ def in_tiles(score: Callable[[Array, Ids, Ids], Array], a: Array, b: Array, tile
 
 def renumbered(a: Array, b: Array) -> tuple[Array, Ids, Ids]:
     """The distinct sides of some pairs, and the pairs as places among them."""
-    sides = np.unique(np.concatenate([a, b]))
+    sides = sorted_unique(np.concatenate([a, b]))
     return sides, sides.searchsorted(a).astype(np.int32), sides.searchsorted(b).astype(np.int32)

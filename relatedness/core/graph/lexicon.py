@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask, Offsets, kernel, on_all_cores
-from relatedness.core.arrays.ragged import Ragged, lower_bound, spans
+from relatedness.core.arrays.ragged import Ragged, lower_bound, sorted_unique, spans
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.record import LABEL, REDIRECT, SENSE, Names
@@ -63,9 +63,9 @@ def _shared(names: Names, alphabet: Alphabet, entries: Keys, terms: Ids) -> Ids:
     entries = entries[((names.kinds != LABEL) & (names.uses > 0))[entries & ENTRY_MASK]]
     twins = np.flatnonzero(entries[1:] ^ entries[:-1] <= ENTRY_MASK)
     first, second = ((entries[at] & ENTRY_MASK).astype(np.int32) for at in (twins, twins + 1))
-    keys = entries[twins] & ~ENTRY_MASK
-    ambiguous = np.isin(keys, keys[terms[first] != terms[second]])
-    found = np.union1d(first[ambiguous], second[ambiguous])
+    runs = np.cumsum(np.diff(twins, prepend=-1) > 1)
+    ambiguous = np.bincount(runs, terms[first] != terms[second])[runs] > 0
+    found = sorted_unique(np.append(first[ambiguous], second[ambiguous]))
     found = found[names.kinds[found] != REDIRECT]
     own, titles = (
         alphabet.folded(names.texts.take(at)).texts() for at in (found, names.offsets[terms[found]])

@@ -7,7 +7,7 @@ import numpy as np
 
 from relatedness.core.arrays.batches import in_slices
 from relatedness.core.arrays.kernels import Array, Ids, kernel, leaf
-from relatedness.core.arrays.ragged import Ragged, prefetch_rows, row
+from relatedness.core.arrays.ragged import Ragged, prefetch_rows, row, sorted_unique
 from relatedness.core.graph.adjacency import Graph
 
 NO_PATH = -1
@@ -62,7 +62,7 @@ def shortest_paths(graph: Graph, source: int, target: int, limit: int) -> Shorte
     steps = {}
     for step in (*range(middle, -1, -1), *range(middle + 1, len(levels) - 1)):
         tails, heads = steps[step] = _links_between(graph, levels[step], levels[step + 1])
-        levels[step], levels[step + 1] = np.unique(tails), np.unique(heads)
+        levels[step], levels[step + 1] = sorted_unique(tails), sorted_unique(heads)
 
     ways: Array = np.ones(1)
     paths = [[source]]

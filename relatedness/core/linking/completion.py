@@ -8,6 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from relatedness.core.arrays.kernels import Ids
+from relatedness.core.arrays.ragged import sorted_unique
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.vocabulary import find_words, vocabulary_of, written_words
 from relatedness.core.graph.prefixes import names_spelt, names_starting
@@ -28,7 +29,7 @@ def complete(index: Index, typed: str, limit: int) -> list[int]:
     if not (bare := _bare(index, typed)):
         return []
     exact = look_up(index, [typed], lemmas=False).titled
-    terms = np.unique(index.lexicon.terms[_starting(index, typed, limit * NAMES_PER_TERM)])
+    terms = sorted_unique(index.lexicon.terms[_starting(index, typed, limit * NAMES_PER_TERM)])
     titles = index.lexicon.alphabet.strip_accents(index.names.texts.take(index.names.offsets[terms]))
     # A title that shows what was typed is less of a surprise than one that is found by another name.
     shows = titles.start_with(bare) | titles.contains(f" {bare}")
@@ -101,7 +102,7 @@ def _near(index: Index, bare: str, known: Ids, whole: bool) -> list[int]:
     """
     popular = index.names.offsets[: min(MOST_LINKED, index.manifest.terms)]
     alike = [_starting(index, bare[:length], SAME_START) for length in (2, 4, 8) if length < len(bare)]
-    entries = np.unique(np.concatenate([known, popular, *alike]))
+    entries = sorted_unique(np.concatenate([known, popular, *alike]))
     names = index.lexicon.alphabet.strip_accents(index.names.texts.take(entries)).texts()
     choices = names if whole else [name[: len(bare)] for name in names]
     edits = min(max(len(bare) // 3, whole), 2 + len(bare) // 12)

@@ -10,6 +10,7 @@ import numpy as np
 
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, Mask, Offsets, on_all_cores
+from relatedness.core.arrays.ragged import sorted_unique
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.config import PhraseParameters
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
@@ -97,12 +98,14 @@ def _build(work: Work[PhraseParameters]) -> None:
         in_name = written.capital & (written.inner | np.roll(written.inner & written.capital, -1))
         uses = in_name, slice(None), a[ordinary & (b == a + 1)], ~written.capital
         counts = [np.bincount(written.words[chosen] + 1, minlength=len(joining) + 1)[1:] for chosen in uses]
-        return np.array(counts), np.unique(keys[ordinary])
+        return np.array(counts), sorted_unique(keys[ordinary])
 
     counts, pairs = zip(*on_all_cores(count, _texts(index, parameters, work.report)), strict=True)
     named, uses, modifying, lower = np.sum(counts, axis=0).astype(np.float32)
     common = lower * (1 if index.has("text") else NAMES_AMONG_LABELS) > named
-    work.save("phrases", Phrases(common, modifying / (uses + 2), joining, np.unique(np.concatenate(pairs))))
+    work.save(
+        "phrases", Phrases(common, modifying / (uses + 2), joining, sorted_unique(np.concatenate(pairs)))
+    )
 
 
 def _texts(index: Index, parameters: PhraseParameters, report: Report) -> Iterator[Strings]:

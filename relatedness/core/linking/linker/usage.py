@@ -6,6 +6,7 @@ import numpy as np
 
 from relatedness.core.arrays.hashing import combined
 from relatedness.core.arrays.kernels import Array, Keys, Mask
+from relatedness.core.arrays.ragged import sorted_unique
 from relatedness.core.arrays.strings import hash_spans
 from relatedness.core.linking.linker.spelling import COMMA, LOWER, NUMBER, SPACE, Tokens, count_in, find
 
@@ -42,7 +43,7 @@ def endings(tokens: Tokens) -> Array:
 
 def learn_usage(names: Tokens, prose: Tokens, stop_words: Keys) -> Usage:
     """From link labels and titles, and from prose, of which there may be none."""
-    keys = np.unique(np.concatenate([names.form_keys, prose.form_keys, stop_words]))
+    keys = sorted_unique(np.concatenate([names.form_keys, prose.form_keys, stop_words]))
     is_listed = np.append(np.isin(keys, stop_words), False)
     name_forms, prose_forms = find(keys, names.form_keys), find(keys, prose.form_keys)
     name_words, prose_words = name_forms[names.form], prose_forms[prose.form]
