@@ -50,14 +50,18 @@ def randomised_svd(
     )
     for done in range(ROUNDS):
         progress(done, ROUNDS)
-        spanning = product(transposed, images)
+        # Two products in a row would square the gap between strong and weak axes, and lose the weak.
+        basis = _orthonormal(product(transposed, _orthonormal(images)))
         progress(done + 0.5, ROUNDS)
-        turn, lengths = _axes(spanning)
-        basis = spanning @ (turn / lengths)
         images = product(matrix, basis)
     turn, lengths = _axes(images)
     kept = np.arange(len(lengths))[: skipped + count][-count:]
     return basis @ turn[:, kept], lengths[kept]
+
+
+def _orthonormal(tall: Array) -> Array:
+    turn, lengths = _axes(tall)
+    return tall @ (turn / lengths)
 
 
 def _axes(tall: Array) -> tuple[Array, Array]:

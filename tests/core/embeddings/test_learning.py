@@ -174,3 +174,11 @@ def test_names_beyond_the_caps_are_found_as_written(build_wiki, monkeypatch):
     monkeypatch.setattr(names, "FORMS_LOOKED_UP", 1)
     wiki = build_wiki(dict.fromkeys(["Mice", "Mice (film)", "Blind mice", "Geese", "Geese (band)"], "Text."))
     assert words(wiki, "mouse", "mice", "geese", "goose") == [0, 0, 1, -1]
+
+
+def test_the_svd_keeps_axes_that_are_far_weaker_than_the_first():
+    """In a large wiki, the last axis of the words has a fortieth of the strength of the first, or less."""
+    strengths = np.append(100, np.linspace(2, 1, 19))
+    matrix = Sparse.of_lengths(np.ones(20, np.int64), np.arange(20), strengths)
+    _, found = randomised_svd(matrix, 20, 20, skipped=0)
+    assert found == pytest.approx(strengths, rel=0.01)
