@@ -39,8 +39,8 @@ def open(name: str | PathLike[str] | None = None) -> "Wiki":
     """
     # Imported here, so that a command that scores nothing does not wait for numba.
     from relatedness.core.storage import transfer
-    from relatedness.core.wiki import Wiki, open_wiki
+    from relatedness.core.wiki import open_path, open_wiki
 
     if isinstance(name, PathLike) or (name and transfer.is_path(name)):
-        return Wiki(transfer.open_path(Path(name).expanduser().resolve()))
+        return open_path(Path(name).expanduser().resolve())
     return open_wiki(name)

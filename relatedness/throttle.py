@@ -64,6 +64,7 @@ SMALL, LARGE = Lane(running=2, waiting=WEB_THREADS), Lane(running=1, waiting=WEB
 
 def charge(request: HttpRequest, pairs: int = 0, characters: int = 0) -> None:
     """Pay for the work, and wait for a turn. Count each pair and character once for each measure."""
+    pairs = min(max(pairs, 0), HIGHEST_COST * PAIRS_A_UNIT)  # It may be a number that will be refused.
     cost = min(1 + int(pairs / PAIRS_A_UNIT + characters / CHARACTERS_A_UNIT), HIGHEST_COST)
     held: ExitStack = request.turn  # type: ignore[attr-defined]
     held.close()  # A request that is charged again holds only one turn.

@@ -22,6 +22,7 @@ def test_from_a_dump_to_a_chart(page, workers, library_of_one_test, tmp_path):  
     page.goto("/admin/relatedness/build/")
     page.get_by_role("link", name="Ingest a wiki").click()
     page.get_by_label("Or upload a dump").set_input_files(dump)
+    page.get_by_role("button", name="Continue").click()
     with holding("Publishing"):
         page.get_by_role("button", name="Start ingesting").click()
         page.get_by_text("Running", exact=True).wait_for()

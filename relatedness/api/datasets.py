@@ -126,7 +126,7 @@ def get_pairs(request: HttpRequest, pk: int) -> list[tuple[str, str, float]]:
 def share_dataset(request: HttpRequest, pk: int, sharing: Sharing) -> Dataset:
     """Show a dataset to everyone, which shares no run; or hide it, and your results on it."""
     dataset = get_object_or_404(Dataset.objects.editable_by(request.user), pk=pk)
-    dataset.share(sharing.shared)
+    dataset.share(sharing.shared, by=request.user.pk)
     return dataset
 
 

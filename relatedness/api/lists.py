@@ -48,7 +48,13 @@ class EmbedQuery(ListQuery):
 
 class ClosestQuery(ListQuery):
     items: list[str] = Field(max_length=limits.LIST_ITEMS, examples=EXAMPLES)
-    top: int = Field(10, le=limits.CLOSEST_PAIRS)
+    top: int | None = Field(
+        None,
+        ge=1,
+        le=limits.CLOSEST_PAIRS,
+        examples=[10],
+        description="By default ten, or with `min_score` the most.",
+    )
     min_score: float = Field(0, ge=0, le=1)
     measure: MeasureName = Field(None, examples=[None])
 
@@ -87,8 +93,9 @@ def embed(request: HttpRequest, query: EmbedQuery) -> schemas.Embedded:
 @router.post("/closest-pairs", response=responses(schemas.ClosestPairs))
 def closest_pairs(request: HttpRequest, query: ClosestQuery) -> schemas.ClosestPairs:
     """The most related pairs within a list, such as its near-duplicates."""
-    wiki = query.paid_wiki(request, query.items, 10 * (len(query.items) + query.top))
-    return schemas.closest_pairs(wiki, query.items, query.top, query.min_score, query.measure, query.kind)
+    top = query.top or (limits.CLOSEST_PAIRS if query.min_score else 10)
+    wiki = query.paid_wiki(request, query.items, 10 * (len(query.items) + top))
+    return schemas.closest_pairs(wiki, query.items, top, query.min_score, query.measure, query.kind)
 
 
 @router.post("/cluster", response=responses(schemas.Clusters))

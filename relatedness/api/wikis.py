@@ -10,6 +10,7 @@ from relatedness.api.common import Token, responses
 from relatedness.api.jobs import JobStatus, get_job
 from relatedness.core.errors import Refusal
 from relatedness.core.storage import library, transfer
+from relatedness.core.wiki import open_wiki
 from relatedness.jobs import importing, repair, upgrade
 from relatedness.jobs.sources import Source
 from relatedness.models.jobs import Job
@@ -67,6 +68,12 @@ def upgrade_wiki(request: HttpRequest, name: str) -> Status:
 def export_wiki(request: HttpRequest, name: str) -> StreamingHttpResponse:
     """The whole wiki as one file."""
     return exported_wiki(name)
+
+
+@router.get("/wikis/{name}/vectors")
+def export_vectors(request: HttpRequest, name: str, articles: bool = False) -> StreamingHttpResponse:
+    """The vectors of the wiki's words, or of its articles, in word2vec's text format."""
+    return StreamingHttpResponse(open_wiki(name).word2vec(articles), content_type="text/plain; charset=utf-8")
 
 
 def _started(request: HttpRequest, job: Job) -> Status:

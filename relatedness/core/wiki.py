@@ -25,6 +25,7 @@ from relatedness.core.lists.clustering import cluster
 from relatedness.core.lists.embedding import embed
 from relatedness.core.lists.inputs import check_lengths, one_of, pairs_of, positive, strings
 from relatedness.core.lists.items import Items, are_texts, holds_texts
+from relatedness.core.lists.word2vec import word2vec_text
 from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of, variants
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, distinct, why_unavailable
@@ -52,7 +53,7 @@ from relatedness.core.results import (
     TextPairing,
     Topic,
 )
-from relatedness.core.storage import library, listing, transfer
+from relatedness.core.storage import checksums, library, listing, transfer
 from relatedness.core.storage.index import Index
 
 __all__ = [
@@ -73,8 +74,9 @@ __all__ = [
 class Wiki:
     """One build of a wiki. A term is a word, a phrase, `[[Title]]` or an article's address."""
 
-    def __init__(self, index: Index) -> None:
+    def __init__(self, index: Index, place: Path | None = None) -> None:
         self.index = index
+        self._place = place or index.folder.parent  # An exported file is unpacked only for a while.
         self.manifest = index.manifest
         self.name = index.manifest.name
         self.default_measure = default_measure(index.manifest)
@@ -84,7 +86,7 @@ class Wiki:
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process maps the same files, so only their place is pickled."""
-        return _reopen, (str(self.index.folder.parent), self.manifest.build)
+        return _reopen, (str(self._place), self.manifest.build)
 
     @property
     def measures(self) -> dict[str, Measure]:
@@ -461,6 +463,19 @@ class Wiki:
         """Every link from article to article, as (source, target, weight). The weight is its count."""
         return listing.links(self.index)
 
+    def word2vec(self, articles: bool = False) -> Iterator[bytes]:
+        """The vectors that the wiki learnt from its prose, in word2vec's text format, a block at a time.
+
+        Args:
+            articles: Give the articles, as `ENTITY/Some_title`, and not the words.
+        """
+        return word2vec_text(self.index, articles)
+
+    def verify(self) -> None:
+        """Check every file against its checksum. Raises a `Refusal` that names any damaged component."""
+        if damage := checksums.damage(self.index.folder, self.manifest, afresh=True):
+            raise checksums.Damaged(self.name, damage)
+
     def save(self, path: str | PathLike[str]) -> None:
         """Write the whole wiki to one file, for `wikirel wikis import` or `relatedness.open`.
 
@@ -515,6 +530,10 @@ def open_wiki(name: str | None = None) -> Wiki:
     return Wiki(library.open_index(name))
 
 
+def open_path(path: Path) -> Wiki:
+    return Wiki(transfer.open_path(path), path if path.is_file() else None)
+
+
 def build(
     source: Wiki | str | PathLike[str] | Iterable[str | PathLike[str]],
     folder: str | PathLike[str],
@@ -539,10 +558,10 @@ def build(
     return Wiki(rebuilding.build_apart(origin, Path(folder).expanduser().resolve(), links_only, parameters))
 
 
-def _reopen(folder: str, build: str) -> Wiki:
+def _reopen(path: str, build: str) -> Wiki:
     """On another machine, the wiki may be in another data folder."""
-    place = Path(folder)
-    wiki = Wiki(library.open_folder(place)) if place.exists() else open_wiki(place.name)
+    place = Path(path)
+    wiki = open_path(place) if place.exists() else open_wiki(place.name)
     if wiki.manifest.build != build:
         raise Refusal(f"The wiki {wiki.name} has been built again since it was pickled; open it again.")
     return wiki

@@ -32,7 +32,7 @@ class Upgrade(Rebuild):
         after = rebuilding.upgrade(before, build_key(job), job.params["choices"], report)
         conclude(after)
         added = [name for name, stored in after.components.items() if stored != before.components.get(name)]
-        built = [f"The wiki {after.name} has a new {' and '.join(added)}."] if added else []
+        built = [f"Built for the wiki {after.name}: {', '.join(added)}."] if added else []
         if after.notices:
             raise Refusal(" ".join([*built, *after.notices]))
         return {

@@ -155,11 +155,12 @@ class Dataset(models.Model):
         return (self.size + self.rejected_count) // 10
 
     @transaction.atomic
-    def share(self, shared: bool) -> None:
-        """Taking it back also hides its owner's results on it, which would go on showing its name."""
+    def share(self, shared: bool, by: int | None = None) -> None:
+        """Taking it back also hides the results on it of its owner, and of the user `by` who does so."""
         if self.shared and not shared:
-            self.runs.filter(owner=self.owner_id).update(shared=False)
-            Job.objects.filter(experiments__dataset=self, owner=self.owner_id).update(public=False)
+            for owner in {self.owner_id, by or self.owner_id}:
+                self.runs.filter(owner=owner).update(shared=False)
+                Job.objects.filter(experiments__dataset=self, owner=owner).update(public=False)
         self.shared = shared
         Dataset.objects.filter(pk=self.pk).update(shared=shared)
 

@@ -103,6 +103,7 @@ RULES = {
     "api:repair_wiki": post(STAFF, {"name": "tiny"}),
     "api:upgrade_wiki": post(STAFF, {"name": "tiny"}),
     "api:export_wiki": get(STAFF, {"name": "tiny"}),
+    "api:export_vectors": get(STAFF, {"name": "tiny"}),
     "api:import_wiki": Rule({"POST": STAFF}, fields={"path": "a.wikirel", "name": "copy", "replace": False}),
     "api:compare": get(ANYONE, **PAIR, measure="fwlvsm"),
     "api:related": get(ANYONE, term="Cat", wiki="tiny", measure="fwlvsm", top=3),

@@ -179,6 +179,14 @@ def test_every_way_to_start_a_run_makes_a_private_one(site):
     assert (Job.objects.count(), Job.objects.filter(public=True).count()) == (5, 0)
 
 
+def test_staff_who_unshare_the_sites_dataset_hide_their_own_results_on_it(site):
+    dataset = store("The site’s own", shared=True)
+    run = finish(benchmark.start(site.users["staff"], [dataset], ["tiny"], ["fwlvsm"])).runs.get()
+    run.share(True)
+    site.clients["staff"].post(f"/datasets/{dataset.pk}/share/", {"shared": "no"})
+    assert site.clients["visitor"].get(f"/runs/{run.pk}/").status_code == 404
+
+
 def test_work_that_was_waiting_finishes_before_deleted_pairs_are_erased(site):
     site.dataset.share(True)
     waiting = [

@@ -46,6 +46,11 @@ def test_rest_and_the_shell_agree_with_python(client, encoded, items):
     assert both("matrix", terms=items)["scores"][0][1] == encoded.matrix(items)[0, 1]
 
 
+def test_rest_gives_every_pair_that_reaches_a_score(client, encoded):
+    items = ["cat", "dog", "tiger", "mouse", "pet", "animal"]
+    assert len(ask(client, "closest-pairs", items=items, min_score=0.001).json()["pairs"]) == 15
+
+
 def test_a_matrix_with_columns(client, encoded, tmp_path):
     (tmp_path / "columns.txt").write_text("dog\nroad\n", "utf-16")
     answer = ask(client, "matrix", terms=TERMS, columns=["dog", "road"]).json()

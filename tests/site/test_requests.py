@@ -46,6 +46,16 @@ def test_a_request_is_charged_for_its_text_times_its_measures(client, budget):
     assert [texts(client).status_code for _ in range(10)] == [200] * 9 + [429]
 
 
+@pytest.mark.parametrize("top", [-(10**9), 10**400])
+def test_an_absurd_number_is_refused_and_refunds_nothing(client, two_a_minute, top):
+    assert client.post("/api/v1/closest-pairs", {"items": ["cat"], "top": top}, JSON).status_code in {
+        400,
+        413,
+    }
+    assert client.get("/api/v1/related", {"term": "cat", "top": top}).status_code in {400, 413}
+    assert statuses(client)[-1] == 429
+
+
 def test_large_requests_take_turns_and_small_ones_pass_them(client, budget, monkeypatch):
     budget(0)
     monkeypatch.setattr(throttle, "LARGE", lane := throttle.Lane(running=1, waiting=1))

@@ -28,9 +28,13 @@ def site(first_start):
 
 def test_the_first_start_opens_with_the_sample_and_its_results(site):
     assert site.get("/healthz").json() == {"status": "ok", "database": True, "redis": True}
-    assert site.get("/api/v1/compare", a="Algeria", b="Egypt").json()["scores"]["ensemble"] > 0
+    assert site.get("/api/v1/compare", a="Algeria", b="Egypt").json()["scores"]["hybrid"] > 0
     assert "SimLex-999" in site.get("/").text
     assert site.get("/static/plotly/plotly.min.js").ok
+
+
+def test_two_of_the_longest_chinese_terms_fit_in_an_address(site):
+    assert site.get("/api/v1/compare", a="漢" * 500, b="字" * 500).status_code == 200
 
 
 def test_the_printed_link_signs_the_admin_in_once(site):

@@ -33,6 +33,7 @@ from wikirel_site.commands.common import (
     print_table,
     printable,
     wiki_option,
+    with_interval,
 )
 from wikirel_site.commands.leaderboard import TableOptions, print_leaderboard, table_options
 from wikirel_site.commands.marked_texts import benchmark_linker, holds_marked_texts
@@ -191,7 +192,10 @@ def _print_run(record: exports.Record, view: str, judgements: Judgements, severa
     if record["language"]:
         click.secho(record["language"], fg="yellow")
     if lists := {name: result["lists"] for name, result in results.items() if "lists" in result}:
-        rows = [[name, _figure(found, "spearman"), _figure(found, "ndcg")] for name, found in lists.items()]
+        rows = [
+            [name, with_interval(found, "spearman"), with_interval(found, "ndcg")]
+            for name, found in lists.items()
+        ]
         title = f"Ranked lists (the mean over {len(next(iter(lists.values()))['each']):,}; --json has each)"
         _print(["measure", "Spearman [95%]", "nDCG [95%]"], rows, title)
     for shown in exports.views_beside(view):
@@ -216,15 +220,8 @@ def _print(headers: list[str], rows: Iterable[list[Any]], title: str) -> None:
 
 
 def _row(name: str, result: Result, view: str) -> list[object]:
-    figures = (_figure(result["views"][view], statistic) for statistic in STATISTICS)
+    figures = (with_interval(result["views"][view], statistic) for statistic in STATISTICS)
     return [name, f"{result['coverage']:.1%}", *figures, result["seconds"]]
-
-
-def _figure(estimate: Any, statistic: str) -> str:
-    if (value := estimate[statistic]) is None:
-        return "undefined"
-    ends = estimate["intervals"].get(statistic)
-    return f"{value:.3f}" + (" [{:.3f}, {:.3f}]".format(*ends) if ends else "")
 
 
 def _print_tests(record: exports.Record, view: str, best: str) -> None:

@@ -4,6 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 import click
 
@@ -68,3 +69,10 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return "–" if math.isnan(value) else f"{value:.3f}"
     return "–" if value is None else printable(str(value))
+
+
+def with_interval(estimate: Mapping[str, Any], statistic: str) -> str:
+    if (value := estimate[statistic]) is None:
+        return "undefined"
+    ends = estimate["intervals"].get(statistic)
+    return f"{value:.3f}" + (" [{:.3f}, {:.3f}]".format(*ends) if ends else "")

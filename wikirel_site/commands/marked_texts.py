@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import click
 
@@ -11,7 +10,7 @@ from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.linking import ERRORS, FIGURES
 from relatedness.core.evaluation.parsing.marked_texts import are_marked_texts, read_marked_texts
 from relatedness.core.evaluation.reader import read_bytes
-from wikirel_site.commands.common import print_json, print_table, printable
+from wikirel_site.commands.common import print_json, print_table, printable, with_interval
 from wikirel_site.commands.progress import progress_bar
 from wikirel_site.services import database
 
@@ -42,7 +41,7 @@ def benchmark_linker(files: Sequence[str], wiki: str | None, seed: int, as_json:
     if as_json:
         return print_json(records if len(files) > 1 else records[0])
     results = [(record["dataset"]["name"], record["results"]["link"]) for record in records]
-    rows = [[name, *(_figure(result, each) for each in FIGURES)] for name, result in results]
+    rows = [[name, *(with_interval(result, each) for each in FIGURES)] for name, result in results]
     print_table(
         ["dataset", *(f"{label} [95%]" for label in FIGURES.values())], rows, f"The linker of {opened.name}"
     )
@@ -55,10 +54,3 @@ def benchmark_linker(files: Sequence[str], wiki: str | None, seed: int, as_json:
                 f"{name}: this wiki lacks the titles of {absent:,} mentions, so they count as having none."
             )
         click.echo(f"Kept as run {record['id']}; its page shows the errors in the text.")
-
-
-def _figure(result: dict[str, Any], name: str) -> str:
-    if result[name] is None:
-        return "undefined"
-    ends = result["intervals"].get(name)
-    return f"{result[name]:.3f}" + (" [{:.3f}, {:.3f}]".format(*ends) if ends else "")

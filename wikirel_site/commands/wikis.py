@@ -297,7 +297,5 @@ def vectors(wiki: str | None, articles: bool) -> None:
     Example:
       wikirel export vectors > words.txt
     """
-    from relatedness.core.lists.word2vec import word2vec_text
-
-    sys.stdout.buffer.writelines(word2vec_text(relatedness.open(wiki).index, articles))
+    sys.stdout.buffer.writelines(relatedness.open(wiki).word2vec(articles))
     sys.stdout.buffer.flush()

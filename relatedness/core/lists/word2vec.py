@@ -1,6 +1,7 @@
 """A wiki's own vectors, in word2vec's text format."""
 
 from collections.abc import Iterator
+from itertools import chain
 
 import numpy as np
 
@@ -42,5 +43,4 @@ def word2vec_text(index: Index, articles: bool) -> Iterator[bytes]:
             for key, row in zip(keys, rows, strict=True)
         )
 
-    yield f"{size} {stored.codes.shape[1]}\n".encode()
-    yield from in_blocks(lines, size)
+    return chain([f"{size} {stored.codes.shape[1]}\n".encode()], in_blocks(lines, size))

@@ -18,6 +18,7 @@ from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of, namesake_words
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
+from relatedness.core.graph.lexicon import namesakes
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.readings import Readings, apart, are_same, likely_senses, read
 from relatedness.core.linking.senses import Ways
@@ -123,12 +124,22 @@ class Model(NamedTuple):
         readings, p = readings.take(sides), self.parameters
         guessed = (readings.terms[a] < 0).astype(np.float64) + (readings.terms[b] < 0)
         seeds = self.expanded(readings)
-        neighbours = np.sqrt(self.neighbourhoods(seeds).cosines(a, b) + UNSEEN_OVERLAP * guessed)
-        links = self.links(readings, a, b)
+        # An article links to its namesakes only to tell them apart, so a pinned one passes them by.
+        others = namesakes(self.wiki.lexicon, self.wiki.names, np.where(readings.pinned, readings.terms, -1))
+        both = Sparse.stacked(
+            [others.sum_duplicates(), Sparse.of_lengths(np.ones(len(sides)), readings.terms)]
+        )
+        distinct = (
+            both.dots(a, b + len(sides)) + both.dots(b, a + len(sides)) == 0 if len(others.ids) else True
+        )
+        neighbours = np.sqrt(
+            distinct * self.neighbourhoods(seeds, others).cosines(a, b) + UNSEEN_OVERLAP * guessed
+        )
+        links = distinct * self.links(readings, a, b)
         if self.wiki.manifest.links_only:
             return np.column_stack([0 * links, 0 * links, neighbours, p.links_only_link_weight * links])
         usage = p.usage_weight * self.usage(readings, a, b)
-        mentions = p.mention_weight * self.mentions(readings, seeds, a, b)
+        mentions = p.mention_weight * distinct * self.mentions(readings, seeds, a, b)
         return np.column_stack([usage, mentions, p.neighbour_weight * neighbours, p.link_weight * links])
 
     def fit(self, readings: Readings, sides: Array, a: Ids, b: Ids) -> Scores:
@@ -175,8 +186,8 @@ class Model(NamedTuple):
     def expanded(self, readings: Readings) -> Sparse:
         return expanded(self.wiki, readings, self.parameters)
 
-    def neighbourhoods(self, seeds: Sparse) -> Sparse:
-        return neighbourhoods(self.wiki, seeds, self.parameters.sibling_weight)
+    def neighbourhoods(self, seeds: Sparse, avoided: Sparse | None = None) -> Sparse:
+        return neighbourhoods(self.wiki, seeds, self.parameters.sibling_weight, avoided)
 
 
 @kernel

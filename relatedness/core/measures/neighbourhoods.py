@@ -16,12 +16,16 @@ LIFT, FEW_LINKS = 100_000, 10
 LINKS_SEARCHED = 128
 
 
-def neighbourhoods(index: Index, seeds: Sparse, sibling_weight: float) -> Sparse:
+def neighbourhoods(
+    index: Index, seeds: Sparse, sibling_weight: float, avoided: Sparse | None = None
+) -> Sparse:
     """For each row of seeds, the terms within two links in either direction, weighted by their chance."""
     mixed = index.graph.mixed
     first = _first_step(index, seeds, sibling_weight)
+    first = first.without(avoided) if avoided else first
     later = first.times_number(ONE_STEP), step(mixed, first, LINKS_PER_STEP).times_number(TWO_STEPS)
     visits = seeds.times_number(STAYING).plus(*later)
+    visits = visits.without(avoided) if avoided else visits
     lifts = visits.weights * LIFT / np.sqrt(mixed.lengths(visits.ids) + FEW_LINKS)
     return visits.weighted(np.log1p(lifts) ** 2)
 

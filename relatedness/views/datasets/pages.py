@@ -77,7 +77,7 @@ def download(request: HttpRequest, pk: int) -> FileResponse:
 @require_POST
 def share(request: HttpRequest, pk: int) -> HttpResponse:
     dataset = get_object_or_404(Dataset.objects.editable_by(request.user), pk=pk)
-    dataset.share(request.POST.get("shared") == "yes")
+    dataset.share(request.POST.get("shared") == "yes", by=request.user.pk)
     messages.success(request, SHARED if dataset.shared else UNSHARED)
     return redirect(dataset)
 

@@ -18,6 +18,6 @@ def test_cosines_are_those_of_numpy_in_either_order():
     assert np.array_equal(VECTORS.cosines(a, b), VECTORS.cosines(b, a))
 
 
-def test_crowding_leaves_out_the_vector_itself():
+def test_hubness_leaves_out_the_vector_itself():
     expected = np.sort(STORED @ STORED.T)[:, -6:-1].mean(axis=1)
-    assert np.allclose(VECTORS.crowding(VECTORS, 5), expected, atol=1e-6)
+    assert np.allclose(VECTORS.hubness(VECTORS, 5), expected, atol=1e-6)

@@ -1,4 +1,5 @@
 import io
+import pickle
 import sys
 import time
 
@@ -8,8 +9,7 @@ import pytest
 
 import relatedness
 from relatedness.core.arrays.batches import with_progress
-from relatedness.core.lists.word2vec import word2vec_text
-from tests.wikis import TINY, write_dump
+from tests.wikis import TINY, a_file_of, flip, write_dump
 
 PAIRS = [("cat", "dog"), ("cat", None), ("milk", "cheese")]
 
@@ -75,9 +75,28 @@ def test_only_a_person_is_shown_the_progress_of_long_work(in_notebook, monkeypat
 )
 def test_gensim_loads_the_exported_vectors_and_agrees(tiny, tmp_path, articles, keys, terms):
     models = pytest.importorskip("gensim.models")
-    (tmp_path / "vectors.txt").write_bytes(b"".join(word2vec_text(tiny.index, articles)))
+    (tmp_path / "vectors.txt").write_bytes(b"".join(tiny.word2vec(articles)))
     loaded = models.KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
     assert (1 + loaded.similarity(*keys)) / 2 == pytest.approx(tiny.score([terms], "vectors")[0], abs=1e-3)
+    if articles:
+        theirs = [
+            key.removeprefix("ENTITY/").replace("_", " ") for key, _ in loaded.most_similar(keys[0], topn=3)
+        ]
+        assert theirs == [each.title for each in tiny.related(terms[0], "vectors", top=3)]
+
+
+def test_a_wiki_from_an_exported_file_pickles_as_that_file(tiny, tmp_path):
+    tiny.save(tmp_path / "tiny.wikirel")
+    pickled = pickle.dumps(relatedness.open(tmp_path / "tiny.wikirel"))
+    assert bytes(tmp_path / "tiny.wikirel") in pickled
+    assert pickle.loads(pickled).score(PAIRS[:1]) == tiny.score(PAIRS[:1])
+
+
+def test_a_wiki_checks_its_own_files(build_wiki):
+    (wiki := build_wiki(TINY)).verify()
+    flip(a_file_of(wiki, "calibration"))
+    with pytest.raises(relatedness.Refusal, match="calibration"):
+        wiki.verify()
 
 
 def test_a_wiki_is_built_apart_with_other_parameters(tiny, tmp_path):
@@ -89,7 +108,7 @@ def test_a_wiki_is_built_apart_with_other_parameters(tiny, tmp_path):
     )
     dump = write_dump(tmp_path / "dump.xml", TINY)
     relatedness.build(dump, tmp_path / "small", words={"dimensions": 4}, encoder=None)
-    assert next(word2vec_text(relatedness.open(tmp_path / "small").index, True)) == b"16 4\n"
+    assert next(relatedness.open(tmp_path / "small").word2vec(articles=True)) == b"16 4\n"
     for source, folder, parameters in [(dump, "small", {}), (tiny, "other", {"words": {"dimensions": 4}})]:
         with pytest.raises(relatedness.Refusal):
             relatedness.build(source, tmp_path / folder, **parameters)

@@ -72,7 +72,7 @@ def test_one_click_runs_both_papers(workers, owner, page, sign_in):
     store("Words", owner), store("Texts", owner, Kind.TEXTS)
     sign_in(owner)
     page.goto("/papers/?wiki=tiny")
-    page.get_by_label("Words").check()
+    page.get_by_role("checkbox", name="Words").check()
     page.get_by_label("Texts (").check()
     page.get_by_role("button", name="Run both").click()
     expect(page.locator(".js-plotly-plot")).to_have_count(5, timeout=120_000)
