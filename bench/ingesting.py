@@ -82,14 +82,16 @@ def extractor(inputs: Inputs) -> None:
 def with_words(inputs: Inputs) -> None:
     dump = inputs.copies(10)
     race_heading()
-    ours, _ = timed(lambda: run(*WIKIREL, "ingest", dump, "--name", "words-10"))
+    ours, _ = timed(lambda: run(*WIKIREL, "ingest", dump, "--name", "words-10", "--no-encoder"))
     part, share = _start_of(dump, TRAINER_BYTES)
     race("`ingest` with words, 1 GB", ours, "Wikipedia2Vec, from 10 MB", _wikipedia2vec(part) / share)
 
 
 def small_with_words(inputs: Inputs) -> None:
     race_heading()
-    ours, _ = timed(lambda: run(*WIKIREL, "ingest", inputs.simple, "--name", "simple"), times=3)
+    ours, _ = timed(
+        lambda: run(*WIKIREL, "ingest", inputs.simple, "--name", "simple", "--no-encoder"), times=3
+    )
     race("`ingest` with words, the small wiki", ours, "Wikipedia2Vec", _wikipedia2vec(inputs.simple))
 
 
@@ -106,8 +108,8 @@ def languages(inputs: Inputs) -> None:
 
 def growth(inputs: Inputs) -> None:
     _growth_heading()
-    _ingest("the small wiki, with words", "simple", inputs.simple)
-    for kind, options in (("links", ["--links-only"]), ("words", [])):
+    _ingest("the small wiki, with words", "simple", inputs.simple, "--no-encoder")
+    for kind, options in (("links", ["--links-only"]), ("words", ["--no-encoder"])):
         for count in (1, 3, 10):
             _ingest(f"{count}00 MB, {kind}", f"{kind}-{count}", inputs.copies(count), *options)
 

@@ -11,7 +11,7 @@ from relatedness.core.reasons.subjects import Subject
 from relatedness.core.results import Comparison, Reason, Side
 from relatedness.core.storage.index import Index
 
-QUOTES, ARTICLES, WORDS, CATEGORIES, NEARBY = 2, 5, 6, 2, 3
+QUOTES, ARTICLES, WORDS, CATEGORIES = 2, 5, 6, 2
 QUOTES_WEIGHED, ON_BOTH = 16, 5
 SECOND_QUOTE_WITHIN = 1.2  # of the best one's merit
 
@@ -47,9 +47,6 @@ def _same_article(title: str) -> Reason:
 def _unexplained(found: Comparison, a: Subject, b: Subject) -> list[Reason]:
     where = "the undamaged parts of this wiki" if a.index.damage else "this wiki"
     reasons = [Reason("none", f"Nothing was found in {where} that joins {a.name} and {b.name} directly.")]
-    is_related = (found.result.score or 0) >= in_common.RELATED
-    if is_related and (names := a.index.titles(np.array(in_common.nearby_articles(a, b)[:NEARBY], np.int64))):
-        reasons.append(Reason("nearby", f"Both are related to {_listed(names)}.", names=names))
     return reasons + _from_encoder(found, is_explained=False)
 
 

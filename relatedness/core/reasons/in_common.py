@@ -20,7 +20,7 @@ from relatedness.core.text.dates import is_date
 from relatedness.core.text.tokens import tokens
 
 LINKS_SIFTED, ARTICLES_WEIGHED = 200, 24
-RELATED, CLOSELY_RELATED = 0.62, 0.72
+RELATED = 0.62
 CONTEXT_CHARACTERS, CONTEXT_ARTICLES, WORDS_WEIGHED = 6_000, 16, 16
 COMMONEST_WORD = 0.04  # a word that a larger share of the articles use says little
 CATEGORIES_WEIGHED, CATEGORY_ENTRIES_COUNTED = 16, 1 << 19
@@ -52,18 +52,6 @@ def shared_articles(a: Subject, b: Subject) -> list[int]:
     # Any article can link to the two. What they link to themselves belongs to their subject.
     chosen = [at for at in close if any(at in a.index.graph.out.at(side.term) for side in (a, b))]
     return chosen if len(chosen) > 1 else close
-
-
-def nearby_articles(a: Subject, b: Subject) -> list[int]:
-    """Those that are linked with one of the two, or use its words, and are closely related to both."""
-    graph, articles = a.index.graph, a.index.manifest.articles
-    around = [
-        at for side in (a, b) if side.term >= 0 for at in graph.mixed.at(side.term)[-ARTICLES_WEIGHED * 2 :]
-    ]
-    around += [at for side in (a, b) for at in islice(side.postings, ARTICLES_WEIGHED) if at < articles]
-    likely = np.setdiff1d(np.array(around, np.int32), [a.term, b.term, *a.namesakes, *b.namesakes])
-    likely = likely[are_telling(a.index, likely)]
-    return likely[_close(closeness(a, b, likely), CLOSELY_RELATED)].tolist()
 
 
 def shared_words(a: Subject, b: Subject) -> list[str]:
@@ -138,6 +126,6 @@ def _lower_scores(a: Subject, b: Subject, name: str, words: list[str], articles:
     return np.nan_to_num(measure.score(index, pairs).scores.reshape(2, -1).min(axis=0))
 
 
-def _close(scores: Scores, least: float = RELATED) -> list[int]:
+def _close(scores: Scores) -> list[int]:
     """The places of those texts that are related to each side, the closest first."""
-    return [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] >= least]
+    return [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] >= RELATED]

@@ -70,9 +70,8 @@ def test_where_the_wiki_has_nothing_it_says_so(tiny):
 
 
 def test_a_score_that_the_wiki_cannot_account_for_is_put_down_to_the_encoder(encoded):
-    none, nearby, encoder = encoded.compare("motorbike", "car").reasons
-    assert (none.kind, nearby.kind, encoder.kind) == ("none", "nearby", "encoder")
-    assert set(nearby.names) <= {"Engine", "Road", "Jaguar Cars"}
+    none, encoder = encoded.compare("motorbike", "car").reasons
+    assert (none.kind, encoder.kind) == ("none", "encoder")
 
 
 def test_two_names_of_one_article_are_told(tiny):
