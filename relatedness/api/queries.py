@@ -85,10 +85,15 @@ def _described(manifest: Manifest) -> dict[str, Any]:
 
 @router.get("/compare", response=responses(Compared))
 def compare(
-    request: HttpRequest, a: Term, b: Term, wiki: WikiName = None, measure: list[str] = REPEATED
+    request: HttpRequest,
+    a: Term,
+    b: Term,
+    wiki: WikiName = None,
+    measure: list[str] = REPEATED,
+    reasons: bool = True,
 ) -> dict[str, Any]:
     """How related two terms are, from 0 to 1, with the senses used. An unknown term gives null."""
-    return open_wiki(wiki).compare(a, b, measure).as_json()
+    return open_wiki(wiki).compare(a, b, measure, reasons=reasons).as_json()
 
 
 @router.post("/batch", response=responses(list[schemas.ScoredPair]))

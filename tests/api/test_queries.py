@@ -119,3 +119,9 @@ def test_many_texts_are_linked_at_once(client):
         [("Zed Quux", None)],
         [],
     ]
+
+
+def test_reasons_can_be_left_out(client):
+    asked = {"a": "cat", "b": "dog", "wiki": "tiny"}
+    full, brief = (client.get("/api/v1/compare", asked | more).json() for more in ({}, {"reasons": "false"}))
+    assert full["reasons"] and brief == full | {"reasons": []}
