@@ -7,7 +7,7 @@ import numpy as np
 
 from relatedness.core.arrays import store
 from relatedness.core.arrays.batches import Progress
-from relatedness.core.arrays.kernels import Array, Ids, Offsets, kernel
+from relatedness.core.arrays.kernels import Array, Ids, Mask, Offsets, kernel, leaf
 from relatedness.core.arrays.ragged import Ragged, lower_bound, row
 from relatedness.core.graph.record import Record
 
@@ -45,6 +45,21 @@ def build_graph(folder: Path, links: Ragged, articles: int, progress: Progress) 
     mixed = Ragged.packed(*_unions(links._replace(ends=article_ends), into))
     progress(2, 3)
     store.save(folder, "graph", StoredGraph(article_ends, into, mixed))
+
+
+@kernel
+def are_linked(links: Ragged, sources: Ids, targets: Ids) -> Mask:
+    """A negative source is no term, and links to nothing."""
+    linked = np.empty(len(sources), np.bool_)
+    for pair, source in enumerate(sources):
+        linked[pair] = source >= 0 and links_to(links, source, targets[pair])
+    return linked
+
+
+@leaf
+def links_to(links: Ragged, source: int, target: int) -> bool:
+    at = lower_bound(links.ids, target, links.starts[source], links.ends[source])
+    return at < links.ends[source] and links.ids[at] == target
 
 
 @kernel

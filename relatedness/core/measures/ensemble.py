@@ -11,13 +11,13 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from relatedness.core.arrays.batches import in_tiles
-from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
-from relatedness.core.arrays.ragged import Ragged, lower_bound
+from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of, namesake_words
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
+from relatedness.core.graph.adjacency import are_linked
 from relatedness.core.graph.lexicon import namesakes
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.readings import Readings, apart, are_same, likely_senses, read
@@ -171,14 +171,17 @@ class Model(NamedTuple):
         # A pinned article that shares its name has no words. Only a link shows that it is the one meant.
         wordless, links, terms = readings.words.lengths() == 0, self.wiki.graph.links, readings.terms
         forward, backward = (
-            both.dots(i, j + seeds.size) + LINKED_MENTION * wordless[i] * _links_to(links, terms[j], terms[i])
+            both.dots(i, j + seeds.size)
+            + LINKED_MENTION * wordless[i] * are_linked(links, terms[j], terms[i])
             for i, j in ((a, b), (b, a))
         )
         return forward + backward
 
     def links(self, readings: Readings, a: Ids, b: Ids) -> Scores:
         links, terms = self.wiki.graph.links, readings.terms
-        return _links_to(links, terms[a], terms[b]) + _links_to(links, terms[b], terms[a])
+        return np.add(
+            are_linked(links, terms[a], terms[b]), are_linked(links, terms[b], terms[a]), dtype=float
+        )
 
     def vectors(self, readings: Readings) -> Vectors:
         return vectors_of(self.wiki, self.queries, readings, self.parameters)
@@ -188,17 +191,6 @@ class Model(NamedTuple):
 
     def neighbourhoods(self, seeds: Sparse, avoided: Sparse | None = None) -> Sparse:
         return neighbourhoods(self.wiki, seeds, self.parameters.sibling_weight, avoided)
-
-
-@kernel
-def _links_to(links: Ragged, sources: Ids, targets: Ids) -> Scores:
-    found = np.zeros(len(sources))
-    for pair, source in enumerate(sources):
-        if source >= 0:
-            end = links.ends[source]
-            at = lower_bound(links.ids, targets[pair], links.starts[source], end)
-            found[pair] = at < end and links.ids[at] == targets[pair]
-    return found
 
 
 MEASURE = Measure(

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Mask, Offsets, kernel, leaf
-from relatedness.core.arrays.ragged import Ragged, lower_bound, spans
+from relatedness.core.arrays.kernels import Array, Ids, Offsets, kernel
+from relatedness.core.arrays.ragged import Ragged, spans
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
+from relatedness.core.graph.adjacency import links_to
 from relatedness.core.linking.linker.mentions import Mentions
 from relatedness.core.storage.index import Index
 
@@ -86,23 +87,9 @@ def _support(
                 if texts[mention] != texts[voter] or phrases[mention] == phrases[voter]:
                     continue
                 for own in range(offsets[mention], offsets[mention + 1]):
-                    ways = _links_to(links, terms[own], terms[other]) + _links_to(
+                    ways = links_to(links, terms[own], terms[other]) + links_to(
                         links, terms[other], terms[own]
                     )
                     vote = votes[other] * (ways + (ways > 0)) / (2 + abs(mention - voter) / 4)
                     total[own], most[own] = total[own] + vote, max(most[own], vote)
     return total, most
-
-
-@kernel
-def are_linked(links: Ragged, sources: Ids, targets: Ids) -> Mask:
-    linked = np.empty(len(sources), np.bool_)
-    for pair in range(len(sources)):
-        linked[pair] = _links_to(links, sources[pair], targets[pair])
-    return linked
-
-
-@leaf
-def _links_to(links: Ragged, source: int, target: int) -> bool:
-    at = lower_bound(links.ids, target, links.starts[source], links.ends[source])
-    return at < links.ends[source] and links.ids[at] == target

@@ -5,6 +5,7 @@ import numpy as np
 from relatedness.core.arrays.hashing import Interner, combined
 from relatedness.core.arrays.kernels import Array, Ids
 from relatedness.core.embeddings.vocabulary import vocabulary_of
+from relatedness.core.graph.adjacency import are_linked
 from relatedness.core.linking.linker.aliases import (
     IS_TITLE,
     NO_INNER_CAPITAL,
@@ -12,7 +13,6 @@ from relatedness.core.linking.linker.aliases import (
     OWN_NAME,
     AliasTable,
 )
-from relatedness.core.linking.linker.context import are_linked
 from relatedness.core.linking.linker.mentions import find_mentions
 from relatedness.core.linking.linker.model import Counts
 from relatedness.core.linking.linker.spelling import COMMA, LOWER, SPACE, find

@@ -9,8 +9,8 @@ import numpy as np
 from relatedness.core.arrays.kernels import Array, Ids, Mask
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.config import LinkerParameters
+from relatedness.core.graph.adjacency import are_linked
 from relatedness.core.linking.linker.aliases import OWN_NAME, build_aliases
-from relatedness.core.linking.linker.context import are_linked
 from relatedness.core.linking.linker.counting import (
     MOST_ARTICLES,
     count_in_prose,
