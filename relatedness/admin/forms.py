@@ -9,7 +9,6 @@ from django.template.defaultfilters import filesizeformat
 
 from relatedness import jobs
 from relatedness.core import limits
-from relatedness.core.errors import Refusal
 from relatedness.core.ingest.download import PAGE_PATIENCE_SECONDS
 from relatedness.core.storage import library
 from relatedness.jobs import contact, ingest, sources
@@ -123,7 +122,7 @@ class StartForm(forms.Form):
     def start(self, planned: Job) -> Job:
         work, name = ingest.Ingestion(planned), library.spelling(self.cleaned_data["name"])
         if busy := ingest.busy_with(name):  # It would clear the uploads away when it ends.
-            raise Refusal(f"Another job is at work on {busy.subject}; wait for it to finish, or cancel it.")
+            raise jobs.already_taken(busy.subject)
         options = work.links_only, planned.owner_id, work.choices, self.cleaned_data["replace"]
         job = ingest.draft(name, [sources.hand_over(source, name) for source in work.sources], *options)
         job.pk = planned.pk

@@ -49,7 +49,7 @@ class ImportForm(forms.Form):
             exported = transfer.described(source.path)
             name = library.spelling(name or exported.name)
             if busy := ingest.busy_with(name):  # It would clear the upload away when it ends.
-                raise Refusal(f"Another job is at work on {busy.subject}; wait for it to finish.")
+                raise jobs.already_taken(busy.subject)
             source = sources.hand_over(source, name)
             return jobs.submit(importing.draft(name, source, bool(replace), owner_id))
         except BaseException:

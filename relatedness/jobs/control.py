@@ -73,9 +73,11 @@ def _opening(job: Job) -> Iterator[None]:
         with transaction.atomic():
             yield
     except IntegrityError as error:
-        raise Refusal(
-            f"Another job is at work on {job.subject}; wait for it to finish, or cancel it."
-        ) from error
+        raise already_taken(job.subject) from error
+
+
+def already_taken(subject: str) -> Refusal:
+    return Refusal(f"Another job is at work on {subject}; wait for it to finish, or cancel it.")
 
 
 def _plan(job: Job) -> None:
