@@ -4,6 +4,9 @@ import hashlib
 import os
 import re
 import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from relatedness.core.config import home
@@ -12,6 +15,7 @@ from relatedness.core.storage.files import locked
 
 MARK = ".wikirel"
 RESTORING = "restore-unfinished"  # a file that is there while the data is half restored
+RESERVE, RESERVE_BYTES = "reserve", 16_000_000
 MARKS = (MARK, "locks/initdb", "locks/secret-key", "uploading")  # Version 1 left one of the others.
 # What may precede the first start: dumps to load, what commands with no server keep, and the system's own.
 EXPECTED = {MARK, "dumps", "catalogue", "lemmas", "locks", "written", "lost+found", ".DS_Store"}
@@ -41,6 +45,25 @@ def secret_key() -> str:
             path.touch(mode=0o600)
             path.write_text(secrets.token_urlsafe(50))
         return path.read_text()
+
+
+def keep_reserve(leaving: int = 2 * RESERVE_BYTES) -> None:
+    """Set some disk space aside, since PostgreSQL can neither start nor record a deletion without any."""
+    with suppress(OSError), (home() / RESERVE).open("ab") as reserve:
+        if (size := min(RESERVE_BYTES - reserve.tell(), shutil.disk_usage(home()).free - leaving)) > 0:
+            reserve.write(os.urandom(size))  # Some file systems would not store zeros.
+
+
+@contextmanager
+def using_reserve() -> Iterator[None]:
+    """For work that frees space. Whether it is done or refused, the reserve is then taken back."""
+    reserve = private_folder("locks").with_name(RESERVE)
+    if shutil.disk_usage(home()).free < RESERVE_BYTES:
+        reserve.unlink(missing_ok=True)
+    try:
+        yield
+    finally:
+        keep_reserve(leaving=0)
 
 
 def socket_home() -> Path:

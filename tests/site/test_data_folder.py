@@ -1,6 +1,7 @@
 """wikirel removes only what it made."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -53,14 +54,25 @@ FILL_AND_DELETE = """
 set -e
 mount -t tmpfs -o size=150m tmpfs "$WIKIREL_HOME"
 wikirel() { "$PYTHON" -m wikirel_site "$@"; }
-wikirel ingest "$DUMP" --name zoo --links-only
-cat /dev/zero > "$WIKIREL_HOME/filler" || true
+fill() { cat /dev/zero >> "$WIKIREL_HOME/filler" || true; }
+jobs() { "$PYTHON" -c "
+from wikirel_site.services import database
+with database():
+    from relatedness.jobs.repair import Job, draft
+    $1"; }
+wikirel ingest "$DUMP" --name zoo --links-only >&2
+jobs "job = draft('zoo'); job.state = 'queued'; job.save()"
+fill
+wikirel wikis delete zoo 2>&1 || wikirel wikis verify zoo
+rm "$WIKIREL_HOME/filler"
+jobs "Job.objects.filter(kind='repair').delete()"
+fill
 wikirel wikis delete zoo
 ls "$WIKIREL_HOME/wikis"
 """
 
 
-def test_a_wiki_can_be_deleted_from_a_full_disk(tmp_path):
+def test_on_a_full_disk_a_refused_deletion_changes_nothing_and_another_works(tmp_path):
     (small := tmp_path / "home").mkdir()
     privately = ["unshare", "--mount", "sh", "-c"]
     if not shutil.which("unshare") or subprocess.call([*privately, f"mount -t tmpfs tmpfs {small}"]):
@@ -74,4 +86,6 @@ def test_a_wiki_can_be_deleted_from_a_full_disk(tmp_path):
         timeout=300,
     )
     assert "No space left" in result.stderr
-    assert result.stdout.endswith("Deleted zoo.\n"), result.stderr
+    assert re.fullmatch(
+        r"Another job is at work .*\nThe \d+ files of zoo are whole.\nDeleted zoo.\n", result.stdout
+    ), result.stderr

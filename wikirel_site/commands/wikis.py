@@ -85,13 +85,12 @@ def delete(name: str, yes: bool, as_json: bool) -> None:
     Example:
       wikirel wikis delete simplewiki
     """
-    from relatedness.core.storage import library
+    from wikirel_site.folders import using_reserve
     from wikirel_site.services import database
 
     if sys.stdin.isatty() and not yes:
         click.confirm(f"Delete the wiki {name}?", abort=True, err=True)
-    library.make_room_to_delete(name)
-    with database():
+    with using_reserve(), database():
         from relatedness import jobs
         from relatedness.jobs.delete import draft
 

@@ -11,7 +11,7 @@ from django.db.migrations.executor import MigrationExecutor
 
 from relatedness.core.config import home
 from relatedness.core.errors import Refusal
-from wikirel_site.folders import RESTORING
+from wikirel_site.folders import RESTORING, keep_reserve
 from wikirel_site.services import postgres, redis
 
 MIGRATION_LOCK = 0x77696B69
@@ -50,6 +50,7 @@ def database(*, with_redis: bool = False) -> Iterator[None]:
         )
     with servers(with_redis=with_redis):
         migrate()
+        keep_reserve()
         yield
 
 

@@ -26,7 +26,6 @@ MANIFEST = "manifest.json"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 BUILD = re.compile(r"\d{8}-\d{6}-[\w-]+|repair-\d+")
 SECONDS_BETWEEN_RELEASES = 1
-FULL_DISK_BYTES = 2_000_000
 SLOW_MIGRATION_ARTICLES = 100_000
 
 log = logging.getLogger(__name__)
@@ -199,18 +198,6 @@ def remove(name: str) -> None:
         (wiki / MANIFEST).unlink()
     with suppress(OSError):
         wiki.rmdir()
-
-
-def make_room_to_delete(name: str) -> None:
-    """PostgreSQL cannot record a deletion on a full disk. This frees only what a repair would bring back."""
-    if (builds := builds_in(wiki_folder(spelling(name)))) and shutil.disk_usage(
-        builds[0]
-    ).free < FULL_DISK_BYTES:
-        for file in (file for build in builds for file in build.rglob("*.npy")):
-            if file.name.partition(".")[0] in ("graph", "lexicon", "prefixes"):
-                file.unlink()
-        if shutil.disk_usage(builds[0]).free < FULL_DISK_BYTES:
-            time.sleep(2 * SECONDS_BETWEEN_RELEASES)  # A running site has them mapped.
 
 
 def remove_other_builds(name: str) -> None:
