@@ -68,7 +68,7 @@ class IngestForm(forms.Form):
         self.fields["contact"].initial = contact.known()
         if contact.from_environment():
             del self.fields["contact"]
-        self.available = sources.in_dumps_folder()
+        self.available = sources.dumps_on_offer()
         paths: Any = self.fields["paths"]
         paths.choices = [(name, _label(name, files)) for name, files in self.available.items()]
         paths.help_text = f"{'The files in' if self.available else 'No dump is in'} {settings.DUMPS_FOLDER}."

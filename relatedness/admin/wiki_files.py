@@ -35,7 +35,7 @@ class ImportForm(forms.Form):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.available = importing.in_dumps_folder()
+        self.available = sources.exports_on_offer()
         field: Any = self.fields["path"]
         field.choices = [("", "–"), *((name, name) for name in self.available)]
         field.help_text = f"The {transfer.SUFFIX} files in {settings.DUMPS_FOLDER}."

@@ -12,7 +12,7 @@ from relatedness.core.errors import Refusal
 from relatedness.core.storage import library, transfer
 from relatedness.core.wiki import open_wiki
 from relatedness.jobs import importing, repair, upgrade
-from relatedness.jobs.sources import Source
+from relatedness.jobs.sources import Source, exports_on_offer
 from relatedness.models.jobs import Job
 from relatedness.views.attachments import exported_wiki
 
@@ -40,7 +40,7 @@ class ImportQuery(Schema):
 @router.post("/wikis/import", response=responses(JobStatus, 202))
 def import_wiki(request: HttpRequest, query: ImportQuery) -> Status:
     """Start loading an exported wiki."""
-    if not (path := importing.in_dumps_folder().get(query.path)):
+    if not (path := exports_on_offer().get(query.path)):
         raise Refusal("The dumps folder has no such exported wiki.")
     name = query.name or transfer.described(path).name
     return _started(request, importing.draft(name, Source(path), query.replace, request.user.pk))

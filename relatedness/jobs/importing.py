@@ -1,9 +1,6 @@
 """Loading a wiki that was exported. It is an ingest whose build is unpacked, with nothing to scan."""
 
-from pathlib import Path
 from typing import Any
-
-from django.conf import settings
 
 from relatedness.core.errors import Refusal
 from relatedness.core.ingest import pipeline
@@ -15,13 +12,6 @@ from relatedness.jobs import ingest, repair
 from relatedness.jobs.sources import Source
 from relatedness.models.jobs import Job
 from relatedness.record import writing
-
-
-def in_dumps_folder() -> dict[str, Path]:
-    """What staff may pick. A link that leads out of the folder is not offered."""
-    folder = settings.DUMPS_FOLDER.resolve()
-    found = (path for path in sorted(folder.glob(f"*{transfer.SUFFIX}")) if path.name.isprintable())
-    return {path.name: path for path in found if path.is_file() and path.resolve().is_relative_to(folder)}
 
 
 def check_free(name: str) -> None:

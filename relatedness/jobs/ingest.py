@@ -13,8 +13,7 @@ from django.utils.http import urlencode
 from relatedness import jobs
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.ingest import estimate, pipeline, replacement
-from relatedness.core.ingest.parts import check_complete
+from relatedness.core.ingest import estimate, parts, pipeline, replacement
 from relatedness.core.ingest.scan import SUMMARY
 from relatedness.core.storage import library
 from relatedness.core.storage.components import Choices
@@ -92,10 +91,9 @@ class Ingest(jobs.JobKind):
         work = Ingestion(job)
         manifest = work.published() or work.build(report)
         work.conclude(manifest)
+        loaded = f"Loaded {manifest.articles:,} articles and {manifest.links:,} links."
         return {
-            "summary": " ".join(
-                [f"Loaded {manifest.articles:,} articles and {manifest.links:,} links.", *manifest.notices]
-            ),
+            "summary": " ".join(filter(None, [loaded, work.parts_read, *manifest.notices])),
             # Not `reverse`, which would have a shell command import every view.
             "url": f"/?{urlencode({'wiki': manifest.name})}",
             "articles": manifest.articles,
@@ -134,6 +132,7 @@ class Ingestion:
         self.sources = [Source.from_json(source) for source in job.params["sources"]]
         self.dumps = dumps_among(self.sources)
         self.companions = [source for source in self.sources if source not in self.dumps]
+        self.parts_read = parts.describe([source.name for source in self.dumps if not source.remote])
         self.key = build_key(job)
         self.folder = library.build_folder(self.name, self.key)
 
@@ -153,7 +152,7 @@ class Ingestion:
         return dataclasses.replace(Manifest.unknown(self.name), **facts)
 
     def check_files(self) -> None:
-        check_complete(source.name for source in self.dumps if not source.remote)
+        parts.check_complete([source.path for source in self.dumps if not source.remote])
         self._check_space()
 
     def check(self) -> None:
@@ -189,12 +188,17 @@ class Ingestion:
             try:
                 companions = [source.path for source in self.companions]
                 manifest = pipeline.resolve(scratch, self.folder, self.name, self.key, stages, companions)
+            except parts.MissingPart:
+                raise
             except Refusal:
                 for folder in scratch:
                     shutil.rmtree(folder)  # These files will never make a wiki.
                 raise
             if not self.replace and (loaded := self.loaded()):
                 replacement.check_build(loaded, manifest)
+                if self.parts_read:
+                    old = Index(library.build_folder(self.name, loaded.build), loaded)
+                    replacement.check_parts(old, Index(self.folder, manifest))
             with writing.writing_meanwhile(Index(self.folder, manifest), stages) as watchful:
                 manifest = pipeline.complete(
                     self.folder, manifest, self.choices, scratch, watchful, stages.begin

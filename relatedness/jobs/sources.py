@@ -8,7 +8,7 @@ import shutil
 import time
 import uuid
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +24,7 @@ from relatedness.core.ingest.mirror import newest_dump
 from relatedness.core.ingest.parts import DATE, in_part_order, pattern_of, wiki_and_date
 from relatedness.core.ingest.reader import Dump
 from relatedness.core.ingest.site import Site
-from relatedness.core.storage import library
+from relatedness.core.storage import library, transfer
 from relatedness.core.storage.progress import Report, silent
 from relatedness.jobs import contact
 
@@ -96,17 +96,26 @@ def from_mirror(wiki: str, report: Report = silent, patience: float = math.inf) 
     return [Source(settings.DUMPS_FOLDER / file.name, file, site.address) for file in newest_dump(site, wiki)]
 
 
-def in_dumps_folder() -> dict[str, list[Path]]:
-    """What the admin may pick: each file, and all the files of a dump at once. No link leads out of it."""
+def in_dumps_folder(is_wanted: Callable[[Path], bool]) -> dict[str, Path]:
+    """The files that staff may pick, by their names. No link leads out of the folder."""
     folder = settings.DUMPS_FOLDER.resolve()
-    found = {
+    return {
         name: path.resolve()
         for path in sorted(folder.rglob("*"), key=lambda path: in_part_order(str(path)))
         if (name := str(path.relative_to(folder))).isprintable()
-        and (path.suffix.lower() in DUMP_SUFFIXES or is_companion(path.name))
+        and is_wanted(path)
         and path.is_file()
         and path.resolve().is_relative_to(folder)
     }
+
+
+def exports_on_offer() -> dict[str, Path]:
+    return in_dumps_folder(lambda path: path.suffix == transfer.SUFFIX)
+
+
+def dumps_on_offer() -> dict[str, list[Path]]:
+    """Each file of a dump, and all its files at once."""
+    found = in_dumps_folder(lambda path: path.suffix.lower() in DUMP_SUFFIXES or is_companion(path.name))
     companions = [name for name in found if is_companion(Path(name).name)]
     dumps: dict[str, list[str]] = defaultdict(list)
     for name in found:

@@ -96,7 +96,7 @@ def test_the_stages_are_numbered_and_the_files_stay_for_another_ingest(mirror):
     building = [int(number) for number, _ in numbers if int(number) > 2]
     assert (numbers[0][0], numbers[-1][0], building) == ("1", count, sorted(building))
 
-    (whole, paths), *single = sources.in_dumps_folder().items()
+    (whole, paths), *single = sources.dumps_on_offer().items()
     assert (whole, len(single)) == ("zoowiki-20260101-pages-articles*.xml.bz2 and its companions", 5)
     jobs.run_here(ingest.draft("again", sources.files(reversed(paths)), links_only=True))
     assert_is_whole_and_informed("again")

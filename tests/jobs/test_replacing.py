@@ -95,3 +95,35 @@ def test_one_later_part_loads_as_an_excerpt_but_replaces_nothing(dump):
     with pytest.raises(Refusal, match="only one part"):
         load(dump(file="pages-articles.xml-p901p1400"))
     load(dump(file="zoowiki-2026-02-01-p3p1400.xml"))
+
+
+@pytest.fixture
+def three_parts(tmp_path, library_of_one_test):
+    """Each in a folder of its own, so that only their contents can show that one is missing."""
+    pages = [(f"Page {number}", f"[[Page {number + 1}]]") for number in range(1, 21)]
+    ids, paths = {title: number for number, (title, _) in enumerate(pages, 1)}, []
+    for number, part in enumerate((pages[:9], pages[9:18], pages[18:]), 1):
+        paths.append(tmp_path / str(number) / f"pages-articles{number}.xml")
+        paths[-1].parent.mkdir()
+        paths[-1].write_bytes(b"".join(export(part, ids=ids)))
+    return paths
+
+
+def load_all(paths):
+    return jobs.run_here(ingest.draft(NAME, sources.files(paths), links_only=True))
+
+
+def test_parts_without_the_last_say_where_they_end_and_replace_no_whole_wiki(three_parts):
+    assert "2 parts, ending with pages-articles2.xml" in load_all(three_parts[:2]).result["summary"]
+    load_all(three_parts)
+    with pytest.raises(Refusal, match="after page 18, where these parts end"):
+        load_all(three_parts[:2])
+    assert load_all(three_parts).result["articles"] == 20
+
+
+def test_page_props_shows_that_the_last_part_is_missing(three_parts, tmp_path):
+    rows = ",".join(f"({page},'wikibase_item','Q{page}',NULL)" for page in range(1, 21))
+    (props := tmp_path / "page_props.sql").write_text(f"INSERT INTO `page_props` VALUES {rows};\n")
+    with pytest.raises(Refusal, match="lacks the pages after number 18"):
+        load_all([*three_parts[:2], props])
+    assert load_all([*three_parts, props]).result["articles"] == 20

@@ -71,6 +71,8 @@ def ingest(
             choices = {"encoder": None} if no_encoder and not encoder else encoder_choice(encoder, report)
             job = ingest.draft(name or sources.name_for(chosen), chosen, links_only, None, choices, replace)
             result, name = jobs.run_here(job, report).result, job.params["name"]
+    if as_json:
+        click.echo(result["summary"], err=True)
     print_either(
         as_json,
         {"name": name, "articles": result["articles"], "links": result["links"]},

@@ -1,9 +1,12 @@
 """What the names of a dump's files say: which belong together, in what order, and whether one is missing."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 
+from relatedness.core.arrays.kernels import Array
 from relatedness.core.errors import Refusal
 
 # As in enwiki-20260101-pages-articles3.xml-p151574p311329.bz2. Some parts have only one of the two.
@@ -12,6 +15,14 @@ PAGE_RANGE = re.compile(r"\bp([0-9]{1,12})p([0-9]{1,12})\b")
 DATE = re.compile(r"-(20[0-9]{2})-?([01][0-9])-?([0-3][0-9])-")
 # Some dumps name a part by the pages that it has, so deleted pages leave small gaps between the ranges.
 GAP_OF_A_PART = 0.1
+# A wiki does not gain or lose this share of its pages while it is being dumped.
+SHARE_OF_A_PART = 0.02
+FILE_LIST = re.compile(r"dumpstatus.*\.json|.*(md5|sha1|sha256)sums(\.txt|\.json)?", re.IGNORECASE)
+
+
+class MissingPart(Refusal):
+    def __init__(self, missing: str) -> None:
+        super().__init__(f"The dump lacks {missing}; give all of its parts.")
 
 
 def in_part_order(name: str) -> list[str]:
@@ -38,15 +49,51 @@ def wiki_and_date(name: str) -> str:
     return name[: found.end()].replace("-", "") if found else ""
 
 
-def check_complete(names: Iterable[str]) -> None:
-    """Refuse parts with a gap before or between them. One part alone is an excerpt."""
-    ordered = sorted(set(names), key=in_part_order)
-    if len(ordered) > 1 and (gap := next(_gaps(ordered), None)):
-        raise Refusal(f"The dump lacks {gap}; give all of its parts.")
+def check_complete(paths: Sequence[Path]) -> None:
+    """Refuse parts with a gap, or without one that their folder has or lists. One alone is an excerpt."""
+    names = sorted({_unpacked(path.name): path.name for path in paths}.values(), key=in_part_order)
+    if len(names) < 2:
+        return
+    for gap in _gaps(names):
+        raise MissingPart(gap)
+    given = set(map(_unpacked, names))
+    patterns = set(map(pattern_of, given))
+    for folder in {path.parent for path in paths}:
+        for name, evidence in _files_known_in(folder):
+            if _unpacked(name) not in given and pattern_of(_unpacked(name)) in patterns:
+                raise MissingPart(f"{name}, which {evidence}")
+
+
+def ends_early(page_ids: Array, known_ids: Array) -> bool:
+    """Parts are in the order of their pages' ids, so without the last one the newest pages are missing."""
+    return (known_ids > page_ids.max()).sum() > SHARE_OF_A_PART * len(known_ids)
+
+
+def describe(names: Sequence[str]) -> str:
+    """Which parts were read, since nothing need show that the last is missing. Empty for a whole dump."""
+    if not (parts := sorted((name for name in names if pattern_of(name) != name), key=in_part_order)):
+        return ""
+    if len(parts) == 1:
+        return f"Only {parts[0]} was read; if the dump has other parts, this wiki is an excerpt."
+    return f"Read {len(parts)} parts, ending with {parts[-1]}; if the dump has a later one, ingest them all."
 
 
 def is_later_part(name: str) -> bool:
     return any(_gaps([name]))
+
+
+def _unpacked(name: str) -> str:
+    return re.sub(r"\.(bz2|gz)$", "", name)
+
+
+def _files_known_in(folder: Path) -> Iterator[tuple[str, str]]:
+    """The names of its files and of those in its lists of checksums, each with how it is known."""
+    with suppress(OSError):
+        for path in sorted(folder.iterdir(), key=lambda path: in_part_order(path.name)):
+            yield path.name, "is in the same folder"
+            if FILE_LIST.fullmatch(path.name) and path.is_file():
+                for name in re.findall(r"[\w.-]+", path.read_text("latin-1")):
+                    yield name, f"{path.name} lists"
 
 
 def _gaps(names: list[str]) -> Iterator[str]:

@@ -20,6 +20,7 @@ from relatedness.core.graph.record import REDIRECT
 from relatedness.core.ingest.companions import is_companion, read_page_properties
 from relatedness.core.ingest.indexing import GRAPH, PAGES, RECORD
 from relatedness.core.ingest.openings import TEXT
+from relatedness.core.ingest.parts import MissingPart, ends_early
 from relatedness.core.ingest.resolution.names import gather_names
 from relatedness.core.ingest.resolution.pages import Resolved, read_all_titles
 from relatedness.core.ingest.resolution.terms import (
@@ -74,6 +75,8 @@ def resolve(
     site = _common_site(parts)
     said = read_page_properties(companions, site, report)
     titles = read_all_titles([segment for part in parts for segment in part.segments], site, report, said)
+    if said and len(parts) > 1 and ends_early(titles.page_ids, said.pages_with_items):
+        raise MissingPart(f"the pages after number {titles.page_ids.max()}, which its page_props file lists")
     terms = choose_terms(titles, report)
     if not terms.articles:
         raise Refusal("The dump holds no articles; use a pages-articles dump.")

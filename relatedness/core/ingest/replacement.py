@@ -1,8 +1,9 @@
 """A dump replaces the wiki of its name unasked only if it is a later state of that very wiki."""
 
 from relatedness.core.errors import Refusal
-from relatedness.core.ingest.parts import is_later_part
+from relatedness.core.ingest.parts import ends_early, is_later_part
 from relatedness.core.ingest.site import Site
+from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 
 # A whole wiki hardly ever shrinks by this much, so such a dump is an excerpt or lacks a part.
@@ -40,6 +41,13 @@ def check_build(loaded: Manifest, new: Manifest) -> None:
     if new.articles < SMALLEST_SHARE * loaded.articles:
         fault = f"it has {loaded.articles:,} articles, and this dump has only {new.articles:,}"
         raise UnwantedReplacement(loaded, fault)
+
+
+def check_parts(loaded: Index, new: Index) -> None:
+    """Of a dump in parts, which may lack its last one and still be nearly as large."""
+    if loaded.pages and new.pages and ends_early(new.pages.page_ids, loaded.pages.page_ids):
+        fault = f"its newest articles come after page {new.pages.page_ids.max()}, where these parts end"
+        raise UnwantedReplacement(loaded.manifest, fault)
 
 
 def _described(site: Site | Manifest, dbname: str = "") -> str:
