@@ -1,12 +1,13 @@
 """Searching and copying bytes inside kernels. The C library does both many bytes at a time."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 from numba import types
 
 from relatedness.core.arrays.intrinsics import load_word
-from relatedness.core.arrays.kernels import Bytes, as_int, leaf
+from relatedness.core.arrays.kernels import Bytes, Mask, as_int, leaf
 
 _memchr: Any = types.ExternalFunction("memchr", types.intp(types.uintp, types.intc, types.intp))
 _memmove: Any = types.ExternalFunction("memmove", types.intp(types.uintp, types.uintp, types.intp))
@@ -15,6 +16,11 @@ _memmove: Any = types.ExternalFunction("memmove", types.intp(types.uintp, types.
 def literal(text: str) -> Bytes:
     """A constant that kernels can read."""
     return np.frombuffer(text.encode(), np.uint8).copy()
+
+
+def byte_set(members: Iterable[int]) -> Mask:
+    """A constant that tells a kernel whether a byte is one of these."""
+    return np.isin(np.arange(256), list(members))
 
 
 @leaf

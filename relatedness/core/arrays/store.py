@@ -1,6 +1,7 @@
 """Named tuples of arrays, saved as .npy files and mapped back into memory."""
 
 import mmap
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
@@ -12,6 +13,8 @@ from relatedness.core.arrays.kernels import Array, Bytes
 
 Part = TypeVar("Part", bound=tuple[Any, ...])
 SMALLEST_MAP = 1 << 18
+# np.load evaluates this as Python, which takes longer than all the rest of mapping a file.
+HEADER = re.compile(rb"(?s)\x93NUMPY.{4}\{'descr': '(.[biuf][1248])', .{24}'shape': \(([\d, ]*)\), \} *\n")
 
 
 def save(folder: Path, name: str, part: tuple[Any, ...] | Array) -> None:
@@ -43,17 +46,17 @@ def load(folder: Path, name: str, kind: type[Part]) -> Part:
 
 
 def map_array(folder: Path, name: str) -> Array:
-    """Raises ValueError if the file is damaged. This takes a fifth of the time of np.load."""
-    with (folder / f"{name}.npy").open("rb") as file:
-        np.lib.format.read_magic(file)
-        shape, _, kind = np.lib.format.read_array_header_1_0(file)
-        start = file.tell()
+    """Raises ValueError if the file is damaged."""
+    with (folder / f"{name}.npy").open("rb", buffering=0) as file:
         # A copy-on-write map is shared between processes like a read-only one, but has the type of an
         # ordinary array, so that numba compiles each kernel only once.
         mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_COPY)
     # Each map keeps a file open, and a process may have few.
     buffer = bytearray(mapped) if len(mapped) < SMALLEST_MAP else mapped
-    return np.frombuffer(buffer, kind, offset=start).reshape(shape)
+    if not (header := HEADER.match(buffer)):
+        raise ValueError(f"{name}.npy holds no array of numbers.")
+    shape = [int(length) for length in header[2].replace(b",", b" ").split()]
+    return np.frombuffer(buffer, header[1].decode(), offset=header.end()).reshape(shape)
 
 
 def assemble(array_named: Callable[[str], Array], name: str, kind: type[Part]) -> Part:

@@ -56,6 +56,18 @@ def readable(plain: Strings) -> Strings:
 
 
 @kernel
+def blank_notes(plain: Strings) -> None:
+    """Overwrite the indented lines before each text's first paragraph, which are about other articles."""
+    data, offsets = plain
+    for page in range(len(offsets) - 1):
+        at, end = offsets[page], offsets[page + 1]
+        while at < end and (data[at] <= BLANK or data[at] == GAP or data[at] == ord(":")):
+            if data[at] == ord(":"):
+                data[at : find_byte(data, ord("\n"), at, end)] = BLANK
+            at += 1
+
+
+@kernel
 def _readable(plain: Strings) -> tuple[Bytes, Offsets]:
     data, offsets = plain
     # An ellipsis takes three bytes; memory that is never written costs nothing.

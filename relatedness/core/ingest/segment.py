@@ -11,7 +11,7 @@ from relatedness.core.arrays.kernels import Array, Bytes, Ids, Keys, Mask
 from relatedness.core.arrays.strings import Strings, hash_spans
 from relatedness.core.ingest.conventions import are_lists
 from relatedness.core.ingest.hidden import without_hidden
-from relatedness.core.ingest.paragraphs import readable
+from relatedness.core.ingest.paragraphs import blank_notes, readable
 from relatedness.core.ingest.plain_text import plain_text
 from relatedness.core.ingest.site import (
     CATEGORY,
@@ -89,7 +89,9 @@ def scan_chunk(chunk: Bytes, site: Site, links_only: bool) -> Segment:
     if links_only:
         return segment
     plain = plain_text(texts, is_content, site)
-    return segment._replace(prose=read_prose(plain, site.alphabet), readable=ArticleTexts.of(readable(plain)))
+    kept = ArticleTexts.of(readable(plain))
+    blank_notes(plain)
+    return segment._replace(prose=read_prose(plain, site.alphabet), readable=kept)
 
 
 def _redirects(

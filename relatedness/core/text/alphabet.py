@@ -1,6 +1,7 @@
 """Letter case, accents and spaces, as tables that a kernel applies to many strings at once."""
 
 import unicodedata
+from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from relatedness.core.arrays.kernels import Bytes, Ids, Offsets, as_int, kernel,
 from relatedness.core.arrays.strings import Strings
 
 DROPPED, SPACE, UNREADABLE = 0, 0x20, 0xFFFD
-LAST_CASED = 0x1E943
+LAST_CASED, BLOCK = 0x1E943, 128
 SPACES = "_\t\n\r\xa0\u1680\u180e\u2028\u2029\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B)))
 DIRECTION_MARKS = "\u200e\u200f\u202a\u202b\u202c\u202d\u202e"
 PUNCTUATION = {"‘’‚‛′ʻʼ`´": "'", "“”„‟″«»": '"', "-‐‑‒–—―−": " "}
@@ -56,7 +57,7 @@ def alphabet(language: str = "en", capitalises: bool = True, folds_scripts: bool
     plain[[ord(space) for space in SPACES]] = SPACE
     plain[[ord(mark) for mark in DIRECTION_MARKS]] = DROPPED
     initial, lower, unaccented = plain.copy(), plain.copy(), plain.copy()
-    for code, character in enumerate(map(chr, range(len(plain)))):
+    for code, character in _cased_or_accented():
         if character.swapcase() != character:
             # Title case, unlike upper case, leaves Georgian alone, as MediaWiki does.
             if capitalises and len(capital := character.title()) == 1:
@@ -77,6 +78,19 @@ def alphabet(language: str = "en", capitalises: bool = True, folds_scripts: bool
         unaccented[lower & (1 << SECOND) - 1] | unaccented[lower >> SECOND] * (lower >> SECOND > 0) << SECOND
     )
     return Alphabet(plain, initial, lower, np.where(lower == DROPPED, DROPPED, bare))
+
+
+def _cased_or_accented() -> Iterator[tuple[int, str]]:
+    """The characters of each block that has any such. Few do."""
+    characters = first_characters(LAST_CASED + 1)
+    for start in range(0, len(characters), BLOCK):
+        block = characters[start : start + BLOCK]
+        if block.swapcase() != block or not unicodedata.is_normalized("NFD", block):
+            yield from enumerate(block, start)
+
+
+def first_characters(count: int) -> str:
+    return np.arange(count, dtype="<u4").tobytes().decode("utf-32-le", "surrogatepass")
 
 
 def in_one_script(strings: Strings, language: str) -> Strings:

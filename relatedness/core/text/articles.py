@@ -41,7 +41,8 @@ class ArticleTexts(NamedTuple):
             texts.offsets[:-1] // BLOCK_BYTES, return_index=True, return_inverse=True
         )
         cuts = np.append(texts.offsets[firsts], texts.offsets[-1])
-        blocks = [zstd.compress(texts.data[start:end].data, level=1) for start, end in pairwise(cuts)]
+        packer = zstd.ZstdCompressor(level=1)
+        blocks = [packer.compress(texts.data[a:b].data, packer.FLUSH_FRAME) for a, b in pairwise(cuts)]
         places = homes, texts.offsets[:-1] - cuts[homes], texts.offsets[1:] - cuts[homes]
         return ArticleTexts(
             np.frombuffer(bytearray().join(blocks), np.uint8),

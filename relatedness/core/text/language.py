@@ -24,7 +24,9 @@ _PLAIN_WORD = regex.compile(r"[\p{L}\p{M}\u200c'’-]{1,60}")
 
 def composed(text: str) -> str:
     """With accents joined to their letters, as a wiki writes them."""
-    return text if text.isascii() else _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
+    if text.isascii() or len(text) <= 500:
+        return unicodedata.normalize("NFC", text)
+    return _PIECE.sub(lambda piece: unicodedata.normalize("NFC", piece[0]), text)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -11,8 +11,9 @@ import numpy as np
 import regex
 
 from relatedness.core.arrays.bytes import read_character
-from relatedness.core.arrays.kernels import Bytes, Mask, Offsets, kernel
+from relatedness.core.arrays.kernels import Bytes, Mask, Offsets, as_int, kernel, leaf
 from relatedness.core.arrays.strings import Strings
+from relatedness.core.text.alphabet import first_characters
 
 BREAK, SPACELESS, LETTER, MARK = range(4)
 ROLES = {
@@ -61,7 +62,7 @@ def by_character(text: str) -> str:
 def word_spans(texts: Strings) -> tuple[Offsets, Offsets, Offsets]:
     """Where in `texts.data` each word starts and ends, and where each text's own words begin."""
     starts, ends, offsets, runs = _split(texts, _roles())
-    if not len(runs):
+    if not runs.any():
         return starts, ends, offsets
     cuts = _dictionary_cuts(texts.data, starts[runs], ends[runs])
     places = starts.searchsorted(cuts)
@@ -80,13 +81,6 @@ def split_words(texts: Strings) -> tuple[Strings, Offsets]:
     return Strings.cut(texts.data, starts, ends), offsets
 
 
-def word_stands(texts: Strings, starts: Offsets, ends: Offsets, offsets: Offsets) -> Bytes:
-    """How each of the `word_spans` stands in its sentence."""
-    stands = _stands(texts.data, starts, ends, capitals())
-    stands[offsets[:-1][np.diff(offsets) > 0]] = OPENS
-    return stands
-
-
 @cache
 def capitals() -> Mask:
     """Whether each character that a word can have is a capital."""
@@ -99,8 +93,7 @@ def _roles() -> Bytes:
 
 
 def _table(patterns: dict[int, str]) -> Bytes:
-    characters = np.arange(CHARACTERS, dtype="<u4").tobytes().decode("utf-32-le", "replace")
-    table = np.zeros(CHARACTERS, np.uint8)
+    characters, table = first_characters(CHARACTERS), np.zeros(CHARACTERS, np.uint8)
     for value, pattern in patterns.items():
         for found in regex.finditer(pattern, characters, regex.VERSION1):
             table[found.start() : found.end()] = value
@@ -125,40 +118,36 @@ def _dictionary_cuts(data: Bytes, starts: Offsets, ends: Offsets) -> Offsets:
 
 
 @kernel
-def _split(texts: Strings, roles: Bytes) -> tuple[Offsets, Offsets, Offsets, Offsets]:
+def _split(texts: Strings, roles: Bytes) -> tuple[Offsets, Offsets, Offsets, Mask]:
     """As `word_spans`, but with each run of a spaceless script whole; and which words are such runs."""
     data, offsets = texts
-    size = offsets[-1] - offsets[0]
-    starts, ends, runs = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.int64)
-    bounds = np.zeros(len(offsets), np.int64)
-    count = run_count = 0
+    size = offsets[-1] - offsets[0] + 1
+    starts, ends, runs = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size, np.bool_)
+    edges, begun = np.empty(size + 1, np.int64), np.empty(size + 1, np.uint8)
+    bounds, count = np.zeros(len(offsets), np.int64), 0
     for text in range(len(offsets) - 1):
-        at, end = offsets[text], offsets[text + 1]
-        start, begun = at, BREAK
-        while at <= end:
-            character, after = np.int64(data[at]) if at < end else 0, at + 1
-            if character >= 0x80:
-                character, after = read_character(data, at, end)
-            role = roles[character] if character < len(roles) else BREAK
-            if role != MARK and role != begun:
-                if begun == SPACELESS or (begun == LETTER and at - start <= LONGEST_WORD):
-                    starts[count], ends[count], runs[run_count] = start, at, count
-                    count, run_count = count + 1, run_count + (begun == SPACELESS)
-                start, begun = at, role
-            at = after
+        for edge in range(_changes_of_role(data, offsets[text], offsets[text + 1], roles, edges, begun)):
+            start, end, role = edges[edge], edges[edge + 1], begun[edge]
+            starts[count], ends[count], runs[count] = start, end, role == SPACELESS
+            count += (role == SPACELESS) | ((role == LETTER) & (end - start <= LONGEST_WORD))
         bounds[text + 1] = count
-    return starts[:count], ends[:count], bounds, runs[:run_count]
+    return starts[:count], ends[:count], bounds, runs[:count]
 
 
-@kernel
-def _stands(data: Bytes, starts: Offsets, ends: Offsets, is_capital: Mask) -> Bytes:
-    stands = np.full(len(starts), PLAIN, np.uint8)
-    for word in range(1, len(starts)):
-        initial, _ = read_character(data, starts[word], ends[word])
-        if is_capital[initial]:
-            stands[word] = NAMED
-        for at in range(ends[word - 1], starts[word]):
-            is_stop = data[at] == ord(".") or data[at] == ord("!") or data[at] == ord("?")
-            if ord("\n") <= data[at] <= ord("\f") or (is_stop and data[at + 1] == ord(" ")):
-                stands[word] = OPENS
-    return stands
+@leaf
+def _changes_of_role(data: Bytes, at: int, end: int, roles: Bytes, edges: Offsets, begun: Bytes) -> int:
+    """Note where each run of one role begins, and count them. A branch at each would be mispredicted."""
+    count, before = 0, BREAK
+    while at < end:
+        edges[np.uint64(count)] = at
+        role = as_int(roles[data[np.uint64(at)]])
+        if data[np.uint64(at)] < 0x80:
+            at += 1
+        else:
+            character, at = read_character(data, at, end)
+            role = as_int(roles[character]) if character < len(roles) else BREAK
+            role = before if role == MARK else role
+        begun[np.uint64(count)] = role
+        count, before = count + (role != before), role
+    edges[count] = end
+    return count

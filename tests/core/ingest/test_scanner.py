@@ -120,6 +120,14 @@ def test_megabytes_of_unclosed_markup_are_scanned(piece):
     assert segment.links.targets.names.texts() == ["Anvil"]
 
 
+@pytest.mark.parametrize(
+    "note", ["''It is also a bird.''\n\n", "{{Box}}\n:For the bird, see X.\n:''Or Y.''\n"]
+)
+def test_the_words_of_an_opening_note_are_not_the_article_s(note):
+    prose = scan_chunk(as_chunk(page(f"{note}''Turkey'' is a land.\n:Quoted")), SITE, links_only=False).prose
+    assert prose.forms.take(prose.words).texts() == ["Turkey", "is", "a", "land", "Quoted"]
+
+
 def test_talk_and_user_pages_are_skipped_and_the_others_keep_their_ids():
     pages = (
         f"<page><title>T{ns}</title><ns>{ns}</ns><id>{ns + 7}</id><revision><id>5</id><text>a</text></page>"
