@@ -13,8 +13,7 @@ from django.db import connection, transaction
 from relatedness.core.arrays.kernels import Array, on_all_cores
 from relatedness.core.arrays.ragged import Ragged
 from relatedness.core.arrays.strings import Strings
-from relatedness.core.graph.pages import PageFacts
-from relatedness.core.graph.record import Categories
+from relatedness.core.graph.record import Categories, Names
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent
@@ -22,8 +21,10 @@ from relatedness.models.wikis import Build, Category, Numbered, Term
 from relatedness.record import binary
 from relatedness.record.binary import BIGINT, BOOLEAN, INTEGER, SMALLINT, TEXT
 
-ROWS_A_SLICE = 8192
+ROWS_A_SLICE = 16_384
 STAGE = "Storing in PostgreSQL"
+# Most terms may be wanted ones, and a default is quicker to store than a value that is sent.
+OF_WANTED_TERMS = {"has_article": "false", "links": "'{}'", "link_counts": "'{}'", "categories": "'{}'"}
 
 Columns = dict[str, Strings]
 
@@ -34,11 +35,19 @@ def partition(model: type[Numbered], build: Build) -> str:
 
 def write(index: Index, report: Report = silent) -> Build:
     """The build's rows appear all at once. After a failure, its empty tables are left for `drop`."""
-    record, manifest = index.record, index.manifest
-    build = _create(manifest)
+    manifest, categories = index.manifest, index.categories
+    build, watch = _create(manifest), lambda done: report(STAGE, done, manifest.terms, "terms")
     with transaction.atomic(), connection.cursor() as cursor:
-        _load(Term, build, manifest.terms, partial(_term_columns, index), report)
-        _load(Category, build, record.categories.titles.size, partial(_category_columns, record.categories))
+        # Emptied in this transaction, they need no log and no vacuum.
+        cursor.execute(f"TRUNCATE {partition(Term, build)}, {partition(Category, build)}")
+        _load(Term, build, range(manifest.articles), partial(_article_columns, index), watch)
+        _load(
+            Term, build, range(manifest.articles, manifest.terms), partial(_name_columns, index.names), watch
+        )
+        _load(Category, build, range(categories.titles.size), partial(_category_columns, categories))
+        watch(manifest.terms)
+        for model in (Term, Category):
+            cursor.execute(f"ALTER TABLE {partition(model, build)} ADD PRIMARY KEY (id)")
         for model in (Term, Category):
             cursor.execute(
                 f"ALTER TABLE {model._meta.db_table} ATTACH PARTITION {partition(model, build)} "
@@ -102,82 +111,67 @@ def _create(manifest: Manifest) -> Build:
         for model in (Term, Category):
             # The check spares ATTACH PARTITION a pass over the rows.
             cursor.execute(
-                f"CREATE TABLE {partition(model, build)} (LIKE {model._meta.db_table} INCLUDING STORAGE, "
-                f"CHECK (id >= {build.ids.start} AND id < {build.ids.stop})) WITH (toast_tuple_target = 8160)"
+                f"CREATE TABLE {partition(model, build)} (LIKE {model._meta.db_table} INCLUDING STORAGE "
+                f"INCLUDING DEFAULTS, CHECK (id >= {build.ids.start} AND id < {build.ids.stop})) "
+                "WITH (toast_tuple_target = 8160)"
             )
+            defaults = {"build_id": build.pk} | (OF_WANTED_TERMS if model is Term else {})
+            changes = (f"ALTER {column} SET DEFAULT {value}" for column, value in defaults.items())
+            cursor.execute(f"ALTER TABLE {partition(model, build)} {', '.join(changes)}")
     return build
 
 
 def _load(
     model: type[Numbered],
     build: Build,
-    size: int,
+    rows: range,
     columns: Callable[[int, int], Columns],
-    report: Report = silent,
+    watch: Callable[[int], None] = lambda done: None,
 ) -> None:
     def encoded(start: int) -> Array:
-        end = min(start + ROWS_A_SLICE, size)
-        return binary.rows([*_key_columns(build, start, end), *columns(start, end).values()])
+        numbers = np.arange(start, end := min(start + ROWS_A_SLICE, rows.stop))
+        keys = binary.numbers(numbers + build.ids.start, BIGINT), binary.numbers(numbers, INTEGER)
+        return binary.rows([*keys, *columns(start, end).values()])
 
-    table, starts = partition(model, build), range(0, size, ROWS_A_SLICE)
-    with connection.cursor() as cursor:
-        cursor.execute(f"TRUNCATE {table}")  # Emptied in this transaction, it needs no log and no vacuum.
-        names = ", ".join(["id", "build_id", "number", *columns(0, 0)])
-        with (
-            connection.wrap_database_errors,
-            cursor.copy(f"COPY {table} ({names}) FROM STDIN (FORMAT BINARY, FREEZE)") as copy,
-        ):
-            copy.write(binary.HEADER)
-            # Slices are encoded ahead, so that the server never waits for one.
-            for start, rows in zip(starts, on_all_cores(encoded, starts), strict=True):
-                report(STAGE, start, size, "terms")
-                copy.write(rows.data)
-            copy.write(binary.TRAILER)
-        report(STAGE, size, size, "terms")
-        cursor.execute(f"ALTER TABLE {table} ADD PRIMARY KEY (id)")
+    names, starts = ", ".join(["id", "number", *columns(0, 0)]), rows[::ROWS_A_SLICE]
+    with (
+        connection.cursor() as cursor,
+        connection.wrap_database_errors,
+        cursor.copy(f"COPY {partition(model, build)} ({names}) FROM STDIN (FORMAT BINARY, FREEZE)") as copy,
+    ):
+        copy.write(binary.HEADER)
+        # Slices are encoded ahead, so that the server never waits for one.
+        for start, data in zip(starts, on_all_cores(encoded, starts), strict=True):
+            watch(start)
+            copy.write(data.data)
+        copy.write(binary.TRAILER)
 
 
-def _key_columns(build: Build, start: int, end: int) -> list[Strings]:
-    numbers = np.arange(start, end)
-    return [
-        binary.numbers(numbers + build.ids.start, BIGINT),
-        binary.numbers(np.full_like(numbers, build.pk), BIGINT),
-        binary.numbers(numbers, INTEGER),
-    ]
-
-
-def _term_columns(index: Index, start: int, end: int) -> Columns:
-    record, names, articles = index.record, index.names, index.manifest.articles
+def _name_columns(names: Names, start: int, end: int) -> Columns:
     bounds = names.offsets[start : end + 1]
-    first, last, name_counts = bounds[0], bounds[-1], np.diff(bounds)
+    first, last, counts = bounds[0], bounds[-1], np.diff(bounds)
     return {
-        "has_article": binary.numbers(np.arange(start, end) < articles, BOOLEAN),
-        "title": Strings.cut(
-            names.texts.data, names.texts.offsets[bounds[:-1]], names.texts.offsets[bounds[:-1] + 1]
-        ),
+        "title": names.texts.take(bounds[:-1]),
+        "names": binary.arrays(names.texts.between(first, last), counts, TEXT),
+        "name_kinds": binary.arrays(names.kinds[first:last], counts, SMALLINT),
+        "name_uses": binary.arrays(names.uses[first:last], counts, INTEGER),
+    }
+
+
+def _article_columns(index: Index, start: int, end: int) -> Columns:
+    record = index.record
+    columns = _name_columns(record.names, start, end) | {
+        "has_article": binary.numbers(np.ones(end - start), BOOLEAN),
         "links": _row_column(record.links, start, end),
         "link_counts": _row_column(record.links._replace(ids=record.counts), start, end, SMALLINT),
-        "names": binary.arrays(names.texts.between(first, last), name_counts, TEXT),
-        "name_kinds": binary.arrays(names.kinds[first:last], name_counts, SMALLINT),
-        "name_uses": binary.arrays(names.uses[first:last], name_counts, INTEGER),
         "categories": _row_column(record.categories.of_term, start, end),
-    } | _page_columns(index.pages, start, end)
-
-
-def _page_columns(pages: PageFacts | None, start: int, end: int) -> Columns:
-    """Where nothing is known, as of a wanted term, a number is 0 and the description empty."""
-
-    def padded(values: Array) -> Array:
-        return np.pad(values[start:end], (0, end - start - len(values[start:end])))
-
-    nothing = np.empty(0, np.int64)
-    page_ids, items, _, descriptions = pages or (nothing, nothing, nothing, Strings.of([]))
-    bounds = descriptions.offsets[np.arange(start, end + 1).clip(max=descriptions.size)]
-    return {
-        "page_id": binary.numbers(padded(page_ids), BIGINT),
-        "wikidata": binary.numbers(padded(items), INTEGER),
-        "description": Strings.cut(descriptions.data, bounds[:-1], bounds[1:]),
     }
+    if pages := index.pages:
+        columns["page_id"] = binary.numbers(pages.page_ids[start:end], BIGINT)
+        columns["wikidata"] = binary.numbers(pages.items[start:end], INTEGER)
+        if pages.descriptions.size:
+            columns["description"] = pages.descriptions.between(start, end)
+    return columns
 
 
 def _category_columns(categories: Categories, start: int, end: int) -> Columns:

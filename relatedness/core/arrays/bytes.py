@@ -54,6 +54,14 @@ def find_byte(data: Bytes, byte: int, start: int, end: int) -> int:
 
 
 @leaf
+def find_any(data: Bytes, wanted: Mask, at: int, end: int) -> int:
+    """The first position in `data[at:end]` of a byte that is in a `byte_set`, or `end`."""
+    while at < end and not wanted[data[np.uint64(at)]]:
+        at += 1
+    return at
+
+
+@leaf
 def copy_bytes(source: Bytes, start: int, end: int, target: Bytes, at: int) -> int:
     """Copy `source[start:end]` to `target[at:]`, which may overlap it. Returns where the copy ends."""
     if start >= end:

@@ -1,6 +1,8 @@
 """How functions are compiled, and how their work is spread over the cores."""
 
+import ctypes
 import os
+import platform
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -24,7 +26,8 @@ Offsets = NDArray[np.int64]
 Scores = NDArray[np.float64]
 
 CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
+# M_TRIM_THRESHOLD, M_TOP_PAD and M_MMAP_THRESHOLD
+MALLOC_OPTIONS = {-1: 256 << 20, -2: 64 << 20, -3: 32 << 20}
 
 # In a kernel, `int` leaves a byte a byte.
 as_int = cast(Callable[[Any], int], np.int64)
@@ -39,6 +42,13 @@ def kernel(function: Function) -> Function:
 def leaf(function: Function) -> Function:
     """A kernel that makes no array and returns none. It skips numba's costly reference counting."""
     return _compile(function, _nrt=False, forceinline=True)
+
+
+def keep_freed_memory() -> None:
+    """For work that makes large arrays again and again: glibc would have the system clear each anew."""
+    if platform.libc_ver()[0] == "glibc":
+        for option, size in MALLOC_OPTIONS.items():
+            ctypes.CDLL(None).mallopt(option, size)
 
 
 def on_all_cores(work: Callable[[Item], Outcome], items: Iterable[Item]) -> Iterator[Outcome]:

@@ -108,6 +108,13 @@ def _spans(starts: Offsets, offsets: Offsets) -> Offsets:
     return positions
 
 
+def numbering(chosen: Array, size: int) -> Ids:
+    """For each number below `size`, its place among the chosen ones, or -1."""
+    numbers = np.full(size, -1, np.int32)
+    numbers[chosen] = np.arange(len(chosen))
+    return numbers
+
+
 def count_pairs(firsts: Array, seconds: Array) -> tuple[Ids, Ids, Offsets]:
     """The distinct pairs in order, and how often each occurs."""
     packed, counts = np.unique(firsts.astype(np.int64) << 32 | seconds, return_counts=True)

@@ -87,6 +87,20 @@ def string(strings: Strings, index: int) -> Bytes:
 
 
 @leaf
+def index_in(names: Strings, text: Bytes, start: int, end: int) -> int:
+    """Which of a few names `text[start:end]` is, in any case of its ASCII letters; or -1."""
+    data, offsets = names
+    for index in range(len(offsets) - 1):
+        first, at = offsets[index], start
+        if offsets[index + 1] - first == end - start:
+            while at < end and text[at] | 0x20 == data[first + at - start] | 0x20:
+                at += 1
+            if at == end:
+                return index
+    return -1
+
+
+@leaf
 def hash_bytes(data: Bytes, start: int, end: int) -> np.uint64:
     """Builds store these hashes, so changing this function changes the format."""
     state = _mixed(np.uint64(end - start + 1))

@@ -3,21 +3,23 @@
 import numpy as np
 
 from relatedness.core.arrays.bytes import (
+    byte_set,
     copy_bytes,
+    find_any,
     find_byte,
     find_word,
     literal,
     stands_at,
-    stands_at_in_any_case,
 )
 from relatedness.core.arrays.kernels import Bytes, Mask, Offsets, kernel, leaf
-from relatedness.core.arrays.strings import Strings
+from relatedness.core.arrays.strings import Strings, index_in
 
-TAGS, TAG_OFFSETS = Strings.of(
+TAGS = Strings.of(
     """includeonly noinclude nowiki pre math chem ce syntaxhighlight source score timeline hiero graph
     templatedata mapframe maplink""".split()  # noqa: SIM905
 )
 INCLUDEONLY, NOINCLUDE = 0, 1
+ENDS_NAME = byte_set([*range(0x21), *b"/<>"])
 COMMENT_START, COMMENT_END, CLOSING = literal("<!--"), literal("-->"), literal("</")
 # Stands where a tag was, as in MediaWiki, so that the text on its two sides does not join into markup.
 GAP = 0x7F
@@ -35,13 +37,8 @@ def without_hidden(texts: Strings, transcluded: Mask) -> Strings:
 
 @leaf
 def _tag_at(data: Bytes, at: int, end: int) -> int:
-    for tag in range(len(TAG_OFFSETS) - 1):
-        name = TAGS[TAG_OFFSETS[tag] : TAG_OFFSETS[tag + 1]]
-        if stands_at_in_any_case(data, at, end - 1, name):
-            after = data[at + len(name)]
-            if after <= ord(" ") or after == ord(">") or after == ord("/"):
-                return tag
-    return -1
+    after = find_any(data, ENDS_NAME, at, end)
+    return index_in(TAGS, data, at, after) if after < end and data[after] != ord("<") else -1
 
 
 @leaf

@@ -3,6 +3,7 @@
 import numpy as np
 
 from relatedness.core.arrays.bytes import (
+    byte_set,
     copy_bytes,
     find_byte,
     find_word,
@@ -31,13 +32,9 @@ for _role, _characters in {
 }.items():
     ROLES[[ord(character) for character in _characters]] = _role
 # The first bytes of the characters that have a role. Spaces are too common for that slow path.
-NEEDS_CARE = np.isin(
-    np.arange(256), [chr(code).encode()[0] for code in np.flatnonzero(ROLES) if code != 0x20]
-)
+NEEDS_CARE = byte_set(chr(code).encode()[0] for code in np.flatnonzero(ROLES) if code != 0x20)
 IS_STOP, IS_CLOSER = (np.isin(np.arange(0x10000), list(map(ord, marks))) for marks in (STOPS, CLOSERS))
-IS_BULLET, IS_ASIDE, IS_DEBRIS = (
-    np.isin(np.arange(256), list(marks)) for marks in (b"*#", b"=:;!-", b",.)]")
-)
+IS_BULLET, IS_ASIDE, IS_DEBRIS = byte_set(b"*#"), byte_set(b"=:;!-"), byte_set(b",.)]")
 ELLIPSIS, BLANK, ISBN, INNER_STOP = ord("…"), ord(" "), literal("ISBN"), literal(". ")
 THAI_AND_LAO = 0x0E00, 0x0EFF
 SHORTEST, FULL_LINE, LONGEST_PREAMBLE = 12, 60, 600  # in bytes

@@ -5,7 +5,9 @@ from html.entities import name2codepoint
 import numpy as np
 
 from relatedness.core.arrays.bytes import (
+    byte_set,
     copy_bytes,
+    find_any,
     find_byte,
     find_word,
     literal,
@@ -15,7 +17,7 @@ from relatedness.core.arrays.bytes import (
     write_character,
 )
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
-from relatedness.core.arrays.strings import Strings
+from relatedness.core.arrays.strings import Strings, index_in
 from relatedness.core.ingest.hidden import GAP
 from relatedness.core.ingest.site import Site
 from relatedness.core.ingest.wikitext import APOSTROPHE
@@ -33,14 +35,14 @@ SHOWING = {
     QUANTITY: "convert,cvt",
     DASH: "snd,ndash,mdash,spaced ndash,spaced en dash",
 }
-TEMPLATES, TEMPLATE_OFFSETS = Strings.of(",".join(SHOWING.values()).split(","))
+TEMPLATES = Strings.of(",".join(SHOWING.values()).split(","))
 TEMPLATE_KINDS = np.array([*(kind for kind, names in SHOWING.items() for _ in names.split(",")), TEMPLATE])
-RANGES, RANGE_OFFSETS = Strings.of(["to", "and", "or", "by", "x", "-", "–"])
+RANGES = Strings.of(["to", "and", "or", "by", "x", "-", "–"])
 # Links with these prefixes stand in the text, unlike those to files, categories and other languages.
-SISTERS, SISTER_OFFSETS = Strings.of(["", "w", "wikt", "wiktionary", "s", "wikisource", "q", "wikipedia"])
+SISTERS = Strings.of(["", "w", "wikt", "wiktionary", "s", "wikisource", "q", "wikipedia"])
 HIDING_TAGS = ["ref", "references", "gallery", "imagemap", "table", "div"]
-TAGS, TAG_OFFSETS = Strings.of([*HIDING_TAGS, *"br p li dd center blockquote h2 h3 h4 sup".split()])  # noqa: SIM905
-REF, DIV, SUP = 0, len(HIDING_TAGS) - 1, len(TAG_OFFSETS) - 2
+TAGS = Strings.of([*HIDING_TAGS, *"br p li dd center blockquote h2 h3 h4 sup".split()])  # noqa: SIM905
+REF, DIV, SUP = 0, len(HIDING_TAGS) - 1, TAGS.size - 1
 _ENTITIES = [(int.from_bytes(name.encode(), "little"), code) for name, code in name2codepoint.items()]
 ENTITY_NAMES, ENTITY_CHARACTERS = np.array(_ENTITIES, np.uint64).T.copy()
 
@@ -49,10 +51,10 @@ ITALICS = 2, 5  # apostrophes, without and with bold
 KIND, OPENED_AT, ARGUMENT_AT, ARGUMENTS = range(4)  # the columns of the stack of what is open
 HTTP, SLASHES, FLOAT = literal("http"), literal("//"), literal("float")
 IN_LANGUAGE, SPACED_DASH = literal("lang-"), literal(" – ")
-IS_MARKUP = np.isin(np.arange(256), list(b"[]{}|<:'_&"))
-OPENS_BOLD = np.isin(np.arange(256), list(b' \n"]}>'))  # elsewhere, bold may be a part of a word
-ENDS_NAME = np.isin(np.arange(256), list(b"[]{}|<:"))
-ENDS_ADDRESS = np.isin(np.arange(256), [*range(0x21), *b"[]{}|<"])
+IS_MARKUP = byte_set(b"[]{}|<:'_&")
+OPENS_BOLD = byte_set(b' \n"]}>')  # elsewhere, bold may be a part of a word
+ENDS_NAME = byte_set(b"[]{}|<:")
+ENDS_ADDRESS = byte_set([*range(0x21), *b"[]{}|<"])
 
 
 def plain_text(texts: Strings, chosen: Mask, site: Site) -> Strings:
@@ -144,7 +146,7 @@ def _end_argument(out: Bytes, written: int, stack: Array, level: int) -> int:
         return start
     if kind == LAST:
         written = copy_bytes(out, start + (number > 1), written, out, stack[level, OPENED_AT])
-    elif kind == QUANTITY and _index_in(RANGES, RANGE_OFFSETS, out, start + 1, written) >= 0:
+    elif kind == QUANTITY and index_in(RANGES, out, start + 1, written) >= 0:
         stack[level, ARGUMENTS] = 1
     stack[level, ARGUMENT_AT] = written
     return written
@@ -174,13 +176,9 @@ def _markup_at(text: Bytes, at: int, inside: int, prefixes: Strings) -> tuple[in
         if stands_at(text, at + 1, end, HTTP) or stands_at(text, at + 1, end, SLASHES):
             # In a list, such a link is a reference and not a part of a sentence.
             listed = at > 1 and (text[at - 1] == ord("*") or text[at - 2] == ord("*"))
-            label = _address_end(text, at + 1)
-            return (
-                LISTED if listed else WEB_LINK,
-                NOTHING,
-                SEAM,
-                label + (label < end and text[label] == ord(" ")),
-            )
+            label = find_any(text, ENDS_ADDRESS, at + 1, end)
+            label += label < end and text[label] == ord(" ")
+            return LISTED if listed else WEB_LINK, NOTHING, SEAM, label
         if _footnote_end(text, at) > at:
             return NOTHING, NOTHING, SEAM, _footnote_end(text, at)
     elif byte == ord("]"):
@@ -208,7 +206,7 @@ def _markup_at(text: Bytes, at: int, inside: int, prefixes: Strings) -> tuple[in
         character, after = _html_entity_at(text, at)
         return NOTHING, NOTHING, character, after
     elif byte == ord(":") and stands_at(text, at + 1, end, SLASHES):
-        return NOTHING, NOTHING, GAP, _address_end(text, at + 1)
+        return NOTHING, NOTHING, GAP, find_any(text, ENDS_ADDRESS, at + 1, end)
     elif following == byte and (byte == ord("'") or byte == ord("_")):
         after = at + 2
         while after < end and (text[after] == byte or (byte == ord("_") and _is_in_switch(text, at, after))):
@@ -254,50 +252,21 @@ def _footnote_end(text: Bytes, start: int) -> int:
 
 
 @leaf
-def _address_end(text: Bytes, at: int) -> int:
-    while at < len(text) and not ENDS_ADDRESS[text[at]]:
-        at += 1
-    return at
-
-
-@leaf
-def _name_end(text: Bytes, at: int) -> int:
-    while at < len(text) and not ENDS_NAME[text[at]]:
-        at += 1
-    return at
-
-
-@leaf
-def _index_in(names: Bytes, offsets: Offsets, text: Bytes, start: int, end: int) -> int:
-    """Which of some names `text[start:end]` is, in any case; or -1."""
-    for index in range(len(offsets) - 1):
-        first, at = offsets[index], start
-        if offsets[index + 1] - first == end - start:
-            while at < end and text[at] | 0x20 == names[first + at - start] | 0x20:
-                at += 1
-            if at == end:
-                return index
-    return -1
-
-
-@leaf
 def _template_at(text: Bytes, start: int) -> int:
     in_language = stands_at_in_any_case(text, start, len(text), IN_LANGUAGE)
-    end = start + len(IN_LANGUAGE) if in_language else _name_end(text, start)
-    return TEMPLATE_KINDS[_index_in(TEMPLATES, TEMPLATE_OFFSETS, text, start, end)]
+    end = start + len(IN_LANGUAGE) if in_language else find_any(text, ENDS_NAME, start, len(text))
+    return TEMPLATE_KINDS[index_in(TEMPLATES, text, start, end)]
 
 
 @leaf
 def _link_at(text: Bytes, start: int, prefixes: Strings) -> tuple[int, int]:
     """Whether a link shows its label, as `Star Trek: Voyager` does and `File:A.png` not; and its start."""
-    colon = _name_end(text, start)
+    colon = find_any(text, ENDS_NAME, start, len(text))
     if colon + 1 >= len(text) or text[colon] != ord(":"):
         return LINK, start
-    if _index_in(SISTERS, SISTER_OFFSETS, text, start, colon) >= 0:
+    if index_in(SISTERS, text, start, colon) >= 0:
         return LINK, colon + 1
-    is_title = (
-        text[colon + 1] == ord(" ") and _index_in(prefixes.data, prefixes.offsets, text, start, colon) < 0
-    )
+    is_title = text[colon + 1] == ord(" ") and index_in(prefixes, text, start, colon) < 0
     return LINK if is_title else FILE, start
 
 
@@ -310,7 +279,7 @@ def _tag_at(text: Bytes, start: int) -> tuple[int, int, int, int]:
         ord("a") <= text[at] | 0x20 <= ord("z") or (at > name and ord("1") <= text[at] <= ord("6"))
     ):
         at += 1
-    tag, has_name = _index_in(TAGS, TAG_OFFSETS, text, name, at), at > name
+    tag, has_name = index_in(TAGS, text, name, at), at > name
     while has_name and at < end and text[at] != ord(">") and text[at] != ord("<"):
         at += 1
     if not has_name or at == end or text[at] == ord("<"):

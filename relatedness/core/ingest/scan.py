@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Self
 
 from relatedness.core.arrays import store
-from relatedness.core.arrays.kernels import Bytes, on_all_cores
+from relatedness.core.arrays.kernels import Bytes, keep_freed_memory, on_all_cores
 from relatedness.core.ingest.companions import informed
 from relatedness.core.ingest.reader import Dump
 from relatedness.core.ingest.segment import scan_chunk
@@ -46,6 +46,7 @@ def scan_part(
     path: Path, scratch: Path, links_only: bool, report: Report = silent, companions: Sequence[Path] = ()
 ) -> None:
     """Scan a file on all cores, unless `scratch` already holds its finished scan."""
+    keep_freed_memory()
     if (scratch / SUMMARY).exists():
         return
     shutil.rmtree(scratch, ignore_errors=True)

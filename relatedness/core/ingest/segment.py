@@ -8,7 +8,8 @@ import numpy as np
 
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Bytes, Ids, Keys, Mask
-from relatedness.core.arrays.strings import Strings, hash_spans
+from relatedness.core.arrays.ragged import numbering
+from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest.conventions import are_lists
 from relatedness.core.ingest.hidden import without_hidden
 from relatedness.core.ingest.paragraphs import blank_notes, readable
@@ -23,7 +24,7 @@ from relatedness.core.ingest.site import (
     TEMPLATE,
     Site,
 )
-from relatedness.core.ingest.titles import Titles, read_titles
+from relatedness.core.ingest.titles import Titles, read_titles, split_prefixes
 from relatedness.core.ingest.wikitext import WrittenLinks, find_calls, find_links, start_as_redirects
 from relatedness.core.ingest.xml_parser import ExportedPages, read_pages
 from relatedness.core.text.articles import ArticleTexts
@@ -54,7 +55,6 @@ class Links(NamedTuple):
     are_entries: Mask
     targets: Titles
     labels: Strings
-    label_keys: Keys
 
 
 class Segment(NamedTuple):
@@ -74,11 +74,10 @@ def scan_chunk(chunk: Bytes, site: Site, links_only: bool) -> Segment:
     ] = ELSEWHERE
     is_redirect = exported.marked_as_redirect | start_as_redirects(exported.texts, ~exported.states_namespace)
     texts = without_hidden(exported.texts, titles.namespaces == TEMPLATE)
-    written = find_links(texts, site.trail)
-    redirects, redirect_targets = _redirects(exported, is_redirect, written, texts, site)
+    redirects, redirect_targets = _redirects(exported, is_redirect, texts, site)
     is_content = ~is_redirect & (titles.namespaces == MAIN)
     sources = is_content | (~is_redirect & (titles.namespaces == CATEGORY))
-    links = _links(written.take(sources[written.pages]), texts, site)
+    links = _links(find_links(texts, sources, site.trail), texts, site)
     entries, linked = (
         np.bincount(of, minlength=texts.size) for of in (links.pages[links.are_entries], links.pages)
     )
@@ -94,12 +93,10 @@ def scan_chunk(chunk: Bytes, site: Site, links_only: bool) -> Segment:
     return segment._replace(prose=read_prose(plain, site.alphabet), readable=kept)
 
 
-def _redirects(
-    exported: ExportedPages, is_redirect: Mask, written: WrittenLinks, texts: Strings, site: Site
-) -> tuple[Ids, Titles]:
+def _redirects(exported: ExportedPages, is_redirect: Mask, texts: Strings, site: Site) -> tuple[Ids, Titles]:
     """A redirect leads where the export says, or in older schemas to its first link."""
-    linking = is_redirect & (exported.redirects.lengths() == 0)
-    first_links = written.take((np.diff(written.pages, prepend=-1) > 0) & linking[written.pages])
+    written = find_links(texts, is_redirect & (exported.redirects.lengths() == 0))
+    first_links = written.take(np.diff(written.pages, prepend=-1) > 0)
     is_stated = is_redirect.copy()
     is_stated[first_links.pages] = False
     pages = np.concatenate([np.flatnonzero(is_stated), first_links.pages]).astype(np.int32)
@@ -140,21 +137,16 @@ def _switches(texts: Strings, namespaces: Array, site: Site) -> Iterator[tuple[i
 
 
 def _links(written: WrittenLinks, texts: Strings, site: Site) -> Links:
-    anchors, distinct = Interner().add(hash_spans(texts.data, written.target_starts, written.trail_ends))
-    firsts = written.take(distinct)
-    typed = firsts.targets(texts)
-    targets = read_titles(typed, site)
+    anchors, distinct = Interner().add(written.hashes.view(np.uint64))
+    typed = written.take(distinct).targets(texts)
+    # Links to files and other languages have most of the escapes, which are slow to read.
+    chosen = np.flatnonzero(split_prefixes(typed, site)[0] != ELSEWHERE)
+    targets = read_titles(typed.take(chosen), site)
     # [[:Category:X]] points at a category; only [[Category:X]] puts a page in it.
-    kept = (targets.namespaces == MAIN) | ((targets.namespaces == CATEGORY) & ~typed.start_with(":"))
-    labels = site.alphabet.normalise_space(decoded(firsts.take(kept).labels(texts)))
-    renumbered = np.cumsum(kept, dtype=np.int32) - 1
-    used = kept[anchors]
+    is_member = (targets.namespaces == CATEGORY) & ~typed.start_with(":")[chosen]
+    chosen = chosen[kept := (targets.namespaces == MAIN) | is_member]
+    labels = site.alphabet.normalise_space(decoded(written.take(distinct[chosen]).labels(texts)))
+    anchors = numbering(chosen, len(distinct)).take(anchors)
+    used = np.flatnonzero(anchors >= 0)
     pages = written.pages[used].astype(np.int32)
-    return Links(
-        pages,
-        renumbered[anchors[used]],
-        written.are_entries(texts)[used],
-        targets.take(kept),
-        labels,
-        labels.hashes(),
-    )
+    return Links(pages, anchors[used], written.are_entries[used] > 0, targets.take(kept), labels)

@@ -6,7 +6,7 @@ import numpy as np
 
 from relatedness.core.arrays.bytes import find_byte, literal, stands_at
 from relatedness.core.arrays.hashing import Interner, combined
-from relatedness.core.arrays.kernels import Array, Keys, Mask, kernel
+from relatedness.core.arrays.kernels import Array, Keys, Mask, Offsets, kernel
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest.site import ELSEWHERE, MAIN, Site
 from relatedness.core.ingest.wikitext import NOT_IN_TITLES
@@ -30,6 +30,16 @@ class Titles(NamedTuple):
 def read_titles(written: Strings, site: Site, default: int = MAIN, prefixed: Mask | bool = True) -> Titles:
     """The titles of link targets, template calls or pages. Only `prefixed` ones can name a namespace."""
     written = decoded(written, percent_escapes=True)
+    namespaces, starts, ends = split_prefixes(written, site, default, prefixed)
+    names = site.alphabet.titled(Strings.cut(written.data, starts, ends))
+    namespaces[~_valid(names) | names.contains("\ufffd")] = ELSEWHERE
+    return Titles(names, namespaces, combined(names.hashes(), namespaces))
+
+
+def split_prefixes(
+    written: Strings, site: Site, default: int = MAIN, prefixed: Mask | bool = True
+) -> tuple[Array, Offsets, Offsets]:
+    """The namespace of each title, and where the name after its prefix starts and ends."""
     starts, colons, ends = title_parts(written)
     with_colon = np.flatnonzero((colons < ends) & prefixed)
     prefixes = Interner()
@@ -43,9 +53,7 @@ def read_titles(written: Strings, site: Site, default: int = MAIN, prefixed: Mas
     namespaces = np.full(written.size, default, np.int8)
     namespaces[in_namespace] = leads_to[found[found >= 0]]
     starts[in_namespace] = colons[in_namespace] + 1
-    names = site.alphabet.titled(Strings.cut(written.data, starts, ends))
-    namespaces[~_valid(names) | names.contains("\ufffd")] = ELSEWHERE
-    return Titles(names, namespaces, combined(names.hashes(), namespaces))
+    return namespaces, starts, ends
 
 
 @kernel

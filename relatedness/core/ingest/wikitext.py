@@ -6,7 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from relatedness.core.arrays.bytes import (
+    byte_set,
     copy_bytes,
+    find_any,
     find_byte,
     find_word,
     literal,
@@ -14,18 +16,19 @@ from relatedness.core.arrays.bytes import (
     stands_at,
     stands_at_in_any_case,
 )
-from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, kernel, leaf
-from relatedness.core.arrays.strings import Strings
+from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
+from relatedness.core.arrays.strings import Strings, hash_bytes
 from relatedness.core.ingest.hidden import GAP
 from relatedness.core.ingest.site import LAST_TRAILING
 
 OPEN, CLOSE, REDIRECT = literal("[["), literal("]]"), literal("redirect")
 APOSTROPHE = ord("'")
 LONGEST_LABEL = 255
-NOT_IN_TITLES = np.isin(np.arange(256), [*range(0x20), GAP, *b"<>[]{}|"])
-BEFORE_ENTRY = np.isin(np.arange(256), list(b"*#:; '\""))
-THE, AN, SEE_ALSO = literal("the "), literal("an "), literal("see also")
-NOT_IN_LABELS = np.isin(np.arange(256), [GAP, *b"<{"])
+ENDS_CALL = byte_set([GAP, *b"<>[]{}|"])
+NOT_IN_TITLES = ENDS_CALL | byte_set(range(0x20))
+BEFORE_ENTRY = byte_set(b"*#:; '\"")
+THE, AN, A, SEE_ALSO = map(literal, ["the ", "an ", "a ", "see also"])
+NOT_IN_LABELS = byte_set([GAP, *b"<{"])
 
 
 class WrittenLinks(NamedTuple):
@@ -37,6 +40,8 @@ class WrittenLinks(NamedTuple):
     label_starts: Offsets
     label_ends: Offsets
     trail_ends: Offsets  # the letters after the brackets, as in [[cello]]s, join the label
+    hashes: Offsets  # of all that is written, from the target to the trail
+    are_entries: Offsets  # 1 if it opens its line, as the entries of a disambiguation page do
 
     def take(self, chosen: Array) -> "WrittenLinks":
         return WrittenLinks(*(column[chosen] for column in self))
@@ -48,27 +53,21 @@ class WrittenLinks(NamedTuple):
         """As readers see them. A label that is built from markup, or is a whole passage, is left empty."""
         return Strings(*_labels(texts.data, self.label_starts, self.label_ends, self.trail_ends))
 
-    def are_entries(self, texts: Strings) -> Mask:
-        r"""Whether each link opens its line, as the entries of a disambiguation page do.
 
-        >>> texts = Strings.of(["* The [[Moon]] of [[Earth]]\n* A [[car]] by Ford\n==See also==\n*[[Io]]"])
-        >>> find_links(texts).are_entries(texts).tolist()
-        [True, False, False, False]
-        """
-        return _are_entries(texts, self.pages, self.target_starts, self.trail_ends)
-
-
-def find_links(texts: Strings, trail: str = ascii_lowercase) -> WrittenLinks:
-    """Every [[link]], in order.
+def find_links(texts: Strings, chosen: Mask | bool = True, trail: str = ascii_lowercase) -> WrittenLinks:
+    r"""Every [[link]] of the chosen texts, in order.
 
     >>> texts = Strings.of(["Two [[cello]]s on a [[Barge|''boat'']], not [[a|an [[anvil]]]]"])
     >>> links = find_links(texts)
     >>> links.targets(texts).texts(), links.labels(texts).texts()
     (['cello', 'Barge', 'anvil'], ['cellos', 'boat', 'anvil'])
+    >>> texts = Strings.of(["* The [[Moon]] of [[Earth]]\n* A [[car]] by Ford\n==See also==\n*[[Io]]"])
+    >>> find_links(texts).are_entries.tolist()
+    [1, 0, 0, 0]
     """
     is_trailing = np.zeros(LAST_TRAILING + 1, np.bool_)
     is_trailing[[ord(letter) for letter in trail]] = True
-    return WrittenLinks(*_links(texts, is_trailing))
+    return WrittenLinks(*_links(texts, np.flatnonzero(np.full(texts.size, chosen)), is_trailing))
 
 
 def find_calls(texts: Strings) -> tuple[Offsets, Strings]:
@@ -77,76 +76,75 @@ def find_calls(texts: Strings) -> tuple[Offsets, Strings]:
     return pages, Strings.cut(texts.data, starts, ends)
 
 
-@leaf
-def _count(data: Bytes, wanted: int) -> np.int32:
-    count = np.int32(0)
-    for at in range(len(data)):
-        count = np.int32(count + (data[at] == wanted))
-    return count
-
-
 @kernel
-def _links(texts: Strings, is_trailing: Mask) -> Array:
+def _links(texts: Strings, pages: Offsets, is_trailing: Mask) -> Array:
     # Like MediaWiki, cut the text at each [[, and let a link close only before the next cut.
     data, offsets = texts
-    found = np.empty((6, _count(data, OPEN[0]) // len(OPEN)), np.int64)
-    count = 0
-    for page in range(len(offsets) - 1):
-        end = offsets[page + 1]
-        cut = find_word(data, OPEN, offsets[page], end)
+    found, count = np.empty((8, 1 << 17), np.int64), 0
+    for page in pages:
+        first, end, lists_entries = offsets[page], offsets[page + 1], True
+        while found.shape[1] - count < (end - first) // len("[[a]]"):
+            found = np.hstack((found, found))
+        cut = find_word(data, OPEN, first, end)
         while cut < end:
-            label_start = target_end = start = cut + len(OPEN)
+            label_start = start = cut + len(OPEN)
             cut = find_word(data, OPEN, start, end)
-            while target_end < cut and not NOT_IN_TITLES[data[np.uint64(target_end)]]:
-                target_end += 1
-            label_end = target_end
+            label_end = target_end = find_any(data, NOT_IN_TITLES, start, cut)
             if target_end < cut and data[target_end] == ord("|"):
                 label_start = target_end + 1
                 label_end = find_word(data, CLOSE, label_start + 1, cut)
             if target_end > start and stands_at(data, label_end, cut, CLOSE):
-                trail_end = label_end + len(CLOSE)
-                while trail_end < cut:
-                    letter, after = read_character(data, trail_end, cut)
-                    if not is_trailing[min(letter, LAST_TRAILING)]:
-                        break
-                    trail_end = after
-                for column, value in enumerate((page, start, target_end, label_start, label_end, trail_end)):
+                after = _trail_end(data, label_end + len(CLOSE), cut, is_trailing)
+                line = _line_opened(data, first, start - len(OPEN), after, end)
+                if lists_entries and line >= 0 and _follows_see_also(data, first, line):
+                    lists_entries = False
+                key, is_entry = as_int(hash_bytes(data, start, after)), as_int(lists_entries and line >= 0)
+                for column, value in enumerate(
+                    (page, start, target_end, label_start, label_end, after, key, is_entry)
+                ):
                     found[column, count] = value
                 count += 1
     return found[:, :count]
 
 
-@kernel
-def _are_entries(texts: Strings, pages: Offsets, starts: Offsets, ends: Offsets) -> Mask:
-    data, offsets = texts
-    found = np.zeros(len(pages), np.bool_)
-    closed = -1  # the last page in which "See also" has been passed
-    for link, page in enumerate(pages):
-        first, at = offsets[page], starts[link] - len(OPEN)
-        while at > first and data[at - 1] == APOSTROPHE:
-            at -= 1
-        # "A [[car]] by Ford" only describes a sense, but "A [[sailboat]]." is one.
-        after = ends[link]
-        stands_alone = after + 1 >= offsets[page + 1] or data[after] != ord(" ") or data[after + 1] < ord("A")
-        if at - len(THE) >= first and stands_at_in_any_case(data, at - len(THE), at, THE):
-            at -= len(THE)
-        elif stands_alone and at - len(AN) >= first and stands_at_in_any_case(data, at - len(AN), at, AN):
-            at -= len(AN)
-        elif stands_alone and at - 2 >= first and data[at - 2] | 0x20 == AN[0] and data[at - 1] == ord(" "):
-            at -= 2
-        while at > first and BEFORE_ENTRY[data[at - 1]]:
-            at -= 1
-        if page != closed and (at == first or data[at - 1] == ord("\n")):
-            found[link] = not _follows_see_also(data, first, at)
-            closed = closed if found[link] else page
-    return found
+@leaf
+def _trail_end(data: Bytes, at: int, end: int, is_trailing: Mask) -> int:
+    while at < end:
+        letter, after = read_character(data, at, end)
+        if not is_trailing[min(letter, LAST_TRAILING)]:
+            break
+        at = after
+    return at
+
+
+@leaf
+def _line_opened(data: Bytes, first: int, at: int, after: int, end: int) -> int:
+    """Where the line starts that the link from `at` to `after` opens; or -1."""
+    while at > first and data[at - 1] == APOSTROPHE:
+        at -= 1
+    # "A [[car]] by Ford" only describes a sense, but "A [[sailboat]]." is one.
+    stands_alone = after + 1 >= end or data[after] != ord(" ") or data[after + 1] < ord("A")
+    if _follows(data, first, at, THE):
+        at -= len(THE)
+    elif stands_alone and _follows(data, first, at, AN):
+        at -= len(AN)
+    elif stands_alone and _follows(data, first, at, A):
+        at -= len(A)
+    while at > first and BEFORE_ENTRY[data[at - 1]]:
+        at -= 1
+    return at if at == first or data[at - 1] == ord("\n") else -1
+
+
+@leaf
+def _follows(data: Bytes, first: int, at: int, letters: Bytes) -> bool:
+    return at - len(letters) >= first and stands_at_in_any_case(data, at - len(letters), at, letters)
 
 
 @leaf
 def _follows_see_also(data: Bytes, first: int, at: int) -> bool:
     while at > first and data[at - 1] < ord("A"):
         at -= 1
-    return at - len(SEE_ALSO) >= first and stands_at_in_any_case(data, at - len(SEE_ALSO), at, SEE_ALSO)
+    return _follows(data, first, at, SEE_ALSO)
 
 
 @kernel
@@ -186,8 +184,7 @@ def _calls(texts: Strings) -> Array:
             at = start
             # One brace opens a table, and three a parameter.
             if start - braces == 2:
-                while at < end and (data[at] < ord(" ") or not NOT_IN_TITLES[data[at]]):
-                    at += 1
+                at = find_any(data, ENDS_CALL, at, end)
                 if start < at < end and (data[at] == ord("|") or data[at] == ord("}")):
                     found[count, 0], found[count, 1], found[count, 2] = page, start, at
                     count += 1

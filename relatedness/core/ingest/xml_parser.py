@@ -7,17 +7,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.bytes import copy_bytes, find_byte, literal, stands_at, write_character
+from relatedness.core.arrays.bytes import (
+    byte_set,
+    copy_bytes,
+    find_any,
+    find_byte,
+    literal,
+    stands_at,
+    write_character,
+)
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
-from relatedness.core.arrays.strings import Strings
+from relatedness.core.arrays.strings import Strings, index_in
 from relatedness.core.ingest.site import NAMESPACES
 
 TAGS = Strings.of(
-    ["title>", "ns>", "id>", "timestamp>", "text", "redirect", "page>", "/page>", "content>", "/content>"]
+    ["title", "ns", "id", "timestamp", "text", "redirect", "page", "/page", "content", "/content"]
 )
 TITLE, NAMESPACE, ID, TIMESTAMP, TEXT, REDIRECT, PAGE, PAGE_END, SLOT, SLOT_END = range(TAGS.size)
 FIELDS = REDIRECT + 1
-TAG_DATA, TAG_OFFSETS = TAGS
+ENDS_NAME = byte_set(b" \t\r\n/<>")
 ENTITIES, ENTITY_OFFSETS = Strings.of(["&quot;", "&lt;", "&gt;", "&amp;", "&apos;"])
 ENTITY_BYTES = literal("\"<>&'")
 SHORTEST_PAGE = len("<page><title></page>")
@@ -84,17 +92,6 @@ def _numbers(chunk: Bytes, starts: Offsets, ends: Offsets) -> Offsets:
     return numbers
 
 
-@leaf
-def _tag_at(chunk: Bytes, at: int) -> int:
-    for tag in range(len(TAG_OFFSETS) - 1):
-        first = TAG_OFFSETS[tag]
-        if chunk[at] == TAG_DATA[first] and stands_at(
-            chunk, at, len(chunk), TAG_DATA[first : TAG_OFFSETS[tag + 1]]
-        ):
-            return tag
-    return -1
-
-
 @kernel
 def _field_spans(chunk: Bytes) -> tuple[Array, bool]:
     """Where each field of each page starts and ends (0 if it is absent), and whether the pages nest well."""
@@ -103,7 +100,7 @@ def _field_spans(chunk: Bytes) -> tuple[Array, bool]:
     pages, in_page, in_slot = 0, False, False
     at = find_byte(chunk, ord("<"), 0, size) + 1
     while at < size:
-        tag = _tag_at(chunk, at)
+        tag = index_in(TAGS, chunk, at, find_any(chunk, ENDS_NAME, at + 1, size))
         following = find_byte(chunk, ord("<"), at, size)
         if tag == PAGE and not in_page:
             in_page = True

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.bytes import find_word
+from relatedness.core.arrays.bytes import byte_set, find_word
 from relatedness.core.arrays.hashing import Interner, combined
 from relatedness.core.arrays.kernels import Ids, Keys, Mask, kernel, on_all_cores
 from relatedness.core.arrays.ragged import Ragged, offsets_of, stable_order
@@ -16,7 +16,7 @@ from relatedness.core.ingest.resolution.terms import Terms, from_articles
 from relatedness.core.storage.progress import Report
 from relatedness.core.text.alphabet import Alphabet
 
-IS_LATIN = np.isin(np.arange(256), range(ord("a"), ord("z") + 1))
+IS_LATIN = byte_set(range(ord("a"), ord("z") + 1))
 
 
 class _Entries(NamedTuple):
@@ -78,7 +78,7 @@ def _labels_and_dab_links(
         labels, targets = links.written.labels, terms.of_title[links.resolved.anchors]
         uses = np.bincount(links.written.anchors[from_articles(titles, links)], minlength=len(targets))
         kept = np.flatnonzero((uses > 0) & (targets >= 0) & (labels.lengths() > 0))
-        keys = combined(links.written.label_keys[kept], targets[kept])
+        keys = combined(labels.hashes()[kept], targets[kept])
         listed = np.flatnonzero(titles.kinds[links.sources] == Kind.DISAMBIGUATION)
         listed = listed[targets[links.written.anchors[listed]] >= 0]
         anchors = links.written.anchors[listed]

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Mask, on_all_cores
-from relatedness.core.arrays.ragged import Ragged, count_pairs, offsets_of, spans, stable_order
+from relatedness.core.arrays.ragged import Ragged, count_pairs, numbering, offsets_of, spans, stable_order
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.pages import PageFacts
 from relatedness.core.graph.record import MOST_COUNTED, Categories
@@ -52,14 +52,14 @@ def choose_terms(titles: AllTitles, report: Report) -> Terms:
     articles = most_linked_first(titles.kinds == Kind.ARTICLE)
     wanted = most_linked_first((titles.kinds == Kind.MISSING) & (in_links >= WANTED_BY))
     chosen = np.concatenate([articles, wanted])
-    return Terms(chosen, _numbering(chosen, len(in_links)), len(articles))
+    return Terms(chosen, numbering(chosen, len(in_links)), len(articles))
 
 
 def number_texts(titles: AllTitles, terms: Terms) -> Ids:
     """For each title the number of its prose, or -1: the articles, then lists and disambiguation pages."""
     others = np.flatnonzero((titles.kinds == Kind.LIST) | (titles.kinds == Kind.DISAMBIGUATION))
     chosen = np.concatenate([terms.titles[: terms.articles], others[np.argsort(titles.keys[others])]])
-    return _numbering(chosen, len(titles.kinds))
+    return numbering(chosen, len(titles.kinds))
 
 
 def gather_links(titles: AllTitles, terms: Terms, report: Report) -> tuple[Ragged, Array]:
@@ -99,7 +99,7 @@ def gather_categories(titles: AllTitles, terms: Terms, report: Report) -> Catego
     members, categories = (np.concatenate(column) for column in zip(*pieces, strict=True))
     chosen = np.flatnonzero(titles.kinds == Kind.CATEGORY)
     chosen = chosen[np.argsort(titles.keys[chosen])]
-    numbers = _numbering(chosen, len(titles.kinds))
+    numbers = numbering(chosen, len(titles.kinds))
 
     def rows(owners: Ids, size: int) -> Ragged:
         return Ragged.of_pairs(owners[owners >= 0], numbers[categories[owners >= 0]], size)
@@ -128,9 +128,3 @@ def gather_facts(titles: AllTitles, terms: Terms, said: PageProperties | None) -
             places_in(said.described_pages)
         )
     return PageFacts(page_ids, items, stable_order(items), descriptions)
-
-
-def _numbering(chosen: Array, size: int) -> Ids:
-    numbers = np.full(size, -1, np.int32)
-    numbers[chosen] = np.arange(len(chosen))
-    return numbers
