@@ -28,7 +28,8 @@ def clean_headers(get_response: Handler) -> Handler:
         if 0 < settings.PROXIES <= len(hops) and (client := hops[-settings.PROXIES].strip()):
             request.META["REMOTE_ADDR"] = client
         # Django would read the address, too, by any codec that Content-Type names.
-        request.encoding = "utf-8"
+        if request.encoding:
+            request.encoding = "utf-8"
         request.COOKIES = {name: text for name, text in request.COOKIES.items() if not NOT_TEXT.search(text)}
         return get_response(request)
 

@@ -9,10 +9,10 @@ admin.autodiscover()
 handler500 = "relatedness.refusals.server_error"
 
 urlpatterns = [
+    path("api/v1/", include("relatedness.api.urls")),
     path("", include("relatedness.views.explore.urls")),
     path("accounts/", include("relatedness.views.accounts.urls")),
     path("admin/", admin.site.urls),
-    path("api/v1/", include("relatedness.api.urls")),
     path("datasets/", include("relatedness.views.datasets.urls")),
     path("jobs/", include("relatedness.views.jobs.urls")),
     path("papers/", include("relatedness.views.papers.urls")),

@@ -1,6 +1,5 @@
 """Questions to a wiki. Each answer is what the command of the same name prints with --json."""
 
-from dataclasses import dataclass
 from typing import Annotated, Any
 
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -22,11 +21,6 @@ REPEATED: Any = Query([])
 
 router = Router(tags=["queries"])
 Term = Annotated[str, Field(description="A word, a phrase, [[Title]] or an article's address.")]
-
-
-@dataclass(frozen=True)
-class Compared(Comparison):
-    scores: schemas.Scores
 
 
 class LoadedWiki(Schema):
@@ -83,7 +77,7 @@ def _described(manifest: Manifest) -> dict[str, Any]:
     return listed | {"measures": list(wiki.measures), "text_measures": list(wiki.text_measures)}
 
 
-@router.get("/compare", response=responses(Compared))
+@router.get("/compare", response=responses(Comparison))
 def compare(
     request: HttpRequest,
     a: Term,
@@ -91,9 +85,9 @@ def compare(
     wiki: WikiName = None,
     measure: list[str] = REPEATED,
     reasons: bool = True,
-) -> dict[str, Any]:
+) -> Comparison:
     """How related two terms are, from 0 to 1, with the senses used. An unknown term gives null."""
-    return open_wiki(wiki).compare(a, b, measure, reasons=reasons).as_json()
+    return open_wiki(wiki).compare(a, b, measure, reasons=reasons)
 
 
 @router.post("/batch", response=responses(list[schemas.ScoredPair]))

@@ -130,7 +130,8 @@ class Comparison:
     results: dict[str, Result]
     measure: str  # the first one used
     same_article: str | None  # that both texts lead to, although the first measure tells them apart
-    reasons: list[Reason] = field(default_factory=list, kw_only=True)  # the best first
+    reasons: list[Reason]  # the best first
+    scores: dict[str, float | None]  # of each measure
 
     @property
     def result(self) -> Result:
@@ -146,7 +147,7 @@ class Comparison:
         return heading + _html_table(scores) + "".join(f"<p>{escape(note)}</p>" for note in notes if note)
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"scores": {name: result.score for name, result in self.results.items()}}
+        return asdict(self)
 
 
 class Ranked(NamedTuple):

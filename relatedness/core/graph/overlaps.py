@@ -3,7 +3,7 @@
 import numpy as np
 
 from relatedness.core.arrays.batches import in_slices
-from relatedness.core.arrays.kernels import Array, Ids, kernel, leaf
+from relatedness.core.arrays.kernels import Array, Ids, Mask, kernel, leaf
 from relatedness.core.arrays.ragged import Ragged, lower_bound, prefetch_rows, row, stable_order
 
 # A binary search costs about as much as marking and unmarking this many links.
@@ -27,7 +27,12 @@ def count_shared(rows: Ragged, a: Ids, b: Ids) -> Ids:
 
 def shared_ids(rows: Ragged, a: int, b: int) -> Ids:
     shorter, longer = sorted((rows.at(a), rows.at(b)), key=len)
-    return shorter[longer.take(longer.searchsorted(shorter), mode="clip") == shorter]
+    return shorter[contains(longer, shorter)]
+
+
+def contains(row: Ids, ids: Ids) -> Mask:
+    """Whether a sorted row has each of some ids."""
+    return row.take(row.searchsorted(ids), mode="clip") == ids if len(row) else np.zeros(len(ids), np.bool_)
 
 
 @kernel

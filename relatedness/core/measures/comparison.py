@@ -44,7 +44,8 @@ def compare(index: Index, a: str, b: str, measures: Sequence[Measure]) -> Compar
     read_as = scored[name].read_as[:, 0] if name in scored else (terms >= 0) * ReadAs.TERM
     a_side, b_side = (_side(index, pair, query, first, ReadAs(read_as[query])) for query in range(2))
     same_article = index.title(terms[0]) if joined and first.score not in (None, 1) else None
-    return Comparison(a_side, b_side, results, name, same_article)
+    scores = {name: result.score for name, result in results.items()}
+    return Comparison(a_side, b_side, results, name, same_article, [], scores)
 
 
 def _side(index: Index, pair: Pairs, query: int, first: Result, read_as: ReadAs) -> Side:

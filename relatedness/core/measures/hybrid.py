@@ -95,10 +95,10 @@ def encode_terms(index: Index, queries: Queries, asked: Array, terms: Array) -> 
     has_words[foreign] = legible(index, [texts[at] for at in foreign])
     words = encode_words(index, [texts[at] for at in np.flatnonzero(has_words).tolist()])
     sums = words.sums(Sparse.of_lengths(has_words, np.arange(len(words.scales))))
-    return Vectors.of(sums + _parameters(index).article_weight * _encode_senses(index, terms))
+    return Vectors.of(sums + _parameters(index).article_weight * encode_senses(index, terms))
 
 
-def _encode_senses(index: Index, terms: Array) -> Array:
+def encode_senses(index: Index, terms: Array) -> Array:
     """A term's article. A wanted term has none, so a few of those that link to it stand in."""
     has_article, wanted = (terms >= 0) & (terms < index.manifest.articles), terms >= index.manifest.articles
     linking = Sparse.of_rows(index.graph.into, terms, _parameters(index).linking_articles * wanted)
@@ -134,7 +134,7 @@ def _closest_senses(index: Index, queries: Queries, asked: Array, others: Array)
     senses = Sparse.of_lengths(np.bincount(every.asked), every.terms, margins).take(asked)
     (rows, terms), (texts, places) = senses.compacted(), np.unique(others, return_inverse=True)
     lacked = encode_words(index, _spellings(queries, texts))
-    both = Vectors.stacked([Vectors.of(_encode_senses(index, terms)), lacked])
+    both = Vectors.stacked([Vectors.of(encode_senses(index, terms)), lacked])
     cosines = both.cosines(rows.ids, (len(terms) + places[rows.owners()]).astype(np.int32))
     return senses.weighted(3 + cosines - senses.weights).top_k(1).ids
 

@@ -5,14 +5,15 @@ from itertools import product
 
 import numpy as np
 
+from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.reasons import in_common
 from relatedness.core.reasons.quotes import Quote, behind_link, with_both
-from relatedness.core.reasons.subjects import Subject
+from relatedness.core.reasons.subjects import Subject, has_prose
 from relatedness.core.results import Comparison, Reason, Side
 from relatedness.core.storage.index import Index
 
 QUOTES, ARTICLES, WORDS, CATEGORIES = 2, 5, 6, 2
-QUOTES_WEIGHED, ON_BOTH = 16, 5
+QUOTES_WEIGHED, ON_BOTH = 16, 4
 SECOND_QUOTE_WITHIN = 1.2  # of the best one's merit
 
 
@@ -22,8 +23,8 @@ def explain(index: Index, found: Comparison) -> list[Reason]:
     if a.name.casefold() == b.name.casefold() and a.term == b.term and found.a.read_as:
         return [Reason("same", "Both are the same term.")]
     if found.result.score == 1 and a.term == b.term >= 0:
-        return [_same_article(a.title or "")]
-    reasons = [_quoted("sentence", _mentioning(index, quote), index, quote) for quote in _quotes(a, b)]
+        return [_same_article(a.title)]
+    reasons = [_mentioning(index, quote) for quote in _quotes(a, b)]
     if title := found.same_article or (a.term == b.term and a.title):
         return [_same_article(title), *reasons]
     if min(a.term, b.term) >= 0:
@@ -37,26 +38,22 @@ def explain(index: Index, found: Comparison) -> list[Reason]:
     if len(names := in_common.shared_words(a, b)[:WORDS]) > 1:
         quoted = _listed([f"“{word}”" for word in names])
         reasons.append(Reason("words", f"Both are described with the words {quoted}.", names=names))
-    return reasons + _from_encoder(found, is_explained=True) if reasons else _unexplained(found, a, b)
+    where = "the undamaged parts of this wiki" if index.damage else "this wiki"
+    nothing = Reason("none", f"Nothing was found in {where} that joins {a.name} and {b.name} directly.")
+    return (reasons or [nothing]) + _from_encoder(found, is_explained=bool(reasons))
 
 
 def _same_article(title: str) -> Reason:
     return Reason("same", f"Both lead to one article, {title}.", names=[title])
 
 
-def _unexplained(found: Comparison, a: Subject, b: Subject) -> list[Reason]:
-    where = "the undamaged parts of this wiki" if a.index.damage else "this wiki"
-    reasons = [Reason("none", f"Nothing was found in {where} that joins {a.name} and {b.name} directly.")]
-    return reasons + _from_encoder(found, is_explained=False)
-
-
 def _between_articles(a: Subject, b: Subject, quoting: bool) -> list[Reason]:
     articles = in_common.shared_articles(a, b)[:ARTICLES]
-    reasons = _links(a, b, quoting) or (_steps(a, b, articles) if quoting else [])
+    reasons = _links(a, b, quoting) or (_steps(a, b, articles) if quoting and has_prose(a.index) else [])
     if names := in_common.shared_categories(a, b)[:CATEGORIES]:
         kind = "category" if len(names) == 1 else "categories"
         reasons.append(Reason("category", f"Both are in the {kind} {_listed(names)}.", names=names))
-    if names := a.index.titles(np.array(articles, np.int64)):
+    if names := list(map(a.index.title, articles)):
         reasons.append(Reason("articles", f"Both are linked with {_listed(names)}.", names=names))
     return reasons
 
@@ -78,8 +75,10 @@ def _subject(index: Index, side: Side) -> Subject:
 
 def _quotes(a: Subject, b: Subject) -> list[Quote]:
     """The best, and one from another article if that is nearly as good. One on both counts for more."""
-    quotes = with_both(a, b)[:QUOTES_WEIGHED]
-    on_both = in_common.closeness(a, b, np.array([quote.article for quote in quotes]))
+    if not (quotes := with_both(a, b)[:QUOTES_WEIGHED] if has_prose(a.index) else []):
+        return []
+    articles = np.array([quote.article for quote in quotes])
+    on_both = in_common.closeness(a, b, articles_of(a.index).vectors, articles)
     merits = np.array([quote.merit for quote in quotes]) + ON_BOTH * on_both
     chosen: list[Quote] = []
     for at in np.argsort(-merits, kind="stable"):
@@ -90,9 +89,10 @@ def _quotes(a: Subject, b: Subject) -> list[Quote]:
     return chosen[:QUOTES]
 
 
-def _mentioning(index: Index, quote: Quote) -> str:
+def _mentioning(index: Index, quote: Quote) -> Reason:
     a, b = (quote.text[start:end] for start, end in quote.marks)
-    return f"The article {index.title(quote.article)} mentions “{a}” and “{b}” together."
+    text = f"The article {index.title(quote.article)} mentions “{a}” and “{b}” together."
+    return _quoted("sentence", text, index, quote)
 
 
 def _links(a: Subject, b: Subject, quoting: bool) -> list[Reason]:

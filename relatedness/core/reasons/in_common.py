@@ -1,86 +1,121 @@
 """The articles, words and categories that two terms share, less dates and hubs, which tell nothing."""
 
 import math
-from collections import Counter
 from itertools import islice
 
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
-from relatedness.core.embeddings.vocabulary import vocabulary_of
+from relatedness.core.arrays.ragged import sorted_unique
+from relatedness.core.arrays.strings import Strings
+from relatedness.core.arrays.vectors import Vectors, unit
+from relatedness.core.embeddings.articles import articles_of
+from relatedness.core.embeddings.encodings import encoded_articles
+from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.graph.adjacency import Direction
-from relatedness.core.graph.overlaps import shared_ids
-from relatedness.core.linking.lookup import Pairs, look_up
-from relatedness.core.measures import default_measure, measure_named
-from relatedness.core.measures.measure import why_unavailable
-from relatedness.core.reasons.quotes import sentences_with
-from relatedness.core.reasons.subjects import Subject, lemmas_of, text_of
-from relatedness.core.storage.index import Index
+from relatedness.core.graph.overlaps import contains, shared_ids
+from relatedness.core.measures.hybrid import encode_senses
+from relatedness.core.reasons.quotes import LINKS_READ, sentences_with
+from relatedness.core.reasons.subjects import Subject, has_prose, lemmas_of, text_of
+from relatedness.core.storage.index import Index, per_build
 from relatedness.core.text.dates import is_date
-from relatedness.core.text.tokens import tokens
+from relatedness.core.text.tokens import split_words
 
 LINKS_SIFTED, ARTICLES_WEIGHED = 200, 24
-RELATED = 0.62
+RELATED, RELATED_BY_ENCODER = 0.22, 0.08  # the least cosines
 CONTEXT_CHARACTERS, CONTEXT_ARTICLES, WORDS_WEIGHED = 6_000, 16, 16
 COMMONEST_WORD = 0.04  # a word that a larger share of the articles use says little
-CATEGORIES_WEIGHED, CATEGORY_ENTRIES_COUNTED = 16, 1 << 19
-
-
-def are_telling(index: Index, articles: Array) -> Mask:
-    """Whether each is neither a date nor a hub."""
-    dated = np.array([is_date(title) for title in index.titles(articles)], np.bool_)
-    return ~dated & (index.graph.into.lengths(articles) <= _crowd(index))
+CATEGORY_ENTRIES_COUNTED = 1 << 19
 
 
 def shared_links(index: Index, a: int, b: int, direction: Direction) -> Ids:
-    """The articles linked with both: first those that the two link to themselves, and the rarest."""
-    graph = index.graph
-    shared = shared_ids(graph.towards(direction), a, b)[::-1]
-    chosen_by = np.sum([np.isin(shared, graph.out.at(side)) for side in (a, b)], axis=0)
-    ranked = shared[np.argsort(-chosen_by, kind="stable")]
+    """The articles linked with both, with dates and hubs moved back."""
+    ranked = _ranked(index, a, b, shared_ids(index.graph.towards(direction), a, b))
     head = ranked[:LINKS_SIFTED]
-    return np.concatenate([head[np.argsort(~are_telling(index, head), kind="stable")], ranked[LINKS_SIFTED:]])
+    return np.append(head[np.argsort(~_are_telling(index, head), kind="stable")], ranked[LINKS_SIFTED:])
 
 
 def shared_articles(a: Subject, b: Subject) -> list[int]:
     """Those that are linked with both, and related to both: a list of countries links to any two."""
-    shared = shared_links(a.index, a.term, b.term, "mixed")[:ARTICLES_WEIGHED]
-    likely = shared[
-        are_telling(a.index, shared) & ~np.isin(shared, [a.term, b.term, *a.namesakes, *b.namesakes])
-    ]
-    close = likely[_close(closeness(a, b, likely))].tolist()
-    # Any article can link to the two. What they link to themselves belongs to their subject.
-    chosen = [at for at in close if any(at in a.index.graph.out.at(side.term) for side in (a, b))]
+    index, graph = a.index, a.index.graph
+    shorter, longer = sorted((graph.mixed.at(a.term), graph.mixed.at(b.term)), key=len)
+    own = np.concatenate([graph.out.at(a.term), graph.out.at(b.term)])
+    if len(shorter) > LINKS_READ:
+        shorter = sorted_unique(np.append(own[contains(shorter, own)], shorter[-LINKS_READ:]))
+    if not len(shared := shorter[contains(longer, shorter)]):
+        return []
+    shared = _ranked(index, a.term, b.term, shared)[:ARTICLES_WEIGHED]
+    shared = shared[_are_telling(index, shared) & (shared != a.term) & (shared != b.term)]
+    # Any article can link to the two. Links both ways show a common subject.
+    linking_back = contains(graph.into.at(a.term), shared) | contains(graph.into.at(b.term), shared)
+    both_ways = set(shared[linking_back].tolist()).intersection(own.tolist())
+    if (close := _related_to_both(a, b, shared)) is None:
+        close = [at for at in shared.tolist() if at in own]
+    close = [at for at in close if at not in a.namesakes + b.namesakes]
+    chosen = [at for at in close if at in both_ways]
     return chosen if len(chosen) > 1 else close
 
 
 def shared_words(a: Subject, b: Subject) -> list[str]:
     """The telling words that the wiki uses when it writes of either."""
     index = a.index
-    if index.why_missing("text", "words"):
+    if not has_prose(index):
         return []
-    idf = vocabulary_of(index).idf
-    (first, written), (second, _) = _context(a), _context(b)
-    own = {lemma for side in (a, b) for phrase in side.phrases for lemma in phrase.lemmas.tolist()}
-    least = -math.log(max(COMMONEST_WORD, 5 / index.manifest.articles))
-    shared = [word for word in first.keys() & second.keys() - own if word >= 0 and idf[word] >= least]
-    shared.sort(key=lambda word: (-idf[word] * math.sqrt(first[word] * second[word]), word))
-    words = [written[word] for word in shared if not is_date(written[word].title())][:WORDS_WEIGHED]
-    # The wiki knows these words, so they are not worth loading the encoder for.
-    return [words[at] for at in _close(_lower_scores(a, b, "ensemble", words, np.empty(0)))]
+    idf, written = vocabulary_of(index).idf, _context(a)
+    first, second = lemmas_of(index, written), lemmas_of(index, _context(b))
+    own = [phrase.lemma(word) for side in (a, b) for phrase in side.phrases for word in phrase.words]
+    shared = np.setdiff1d(np.intersect1d(first, second), [-1, *own])
+    shared = shared[idf[shared] >= -math.log(max(COMMONEST_WORD, 5 / index.manifest.articles))]
+    uses = (first == shared[:, None]).sum(axis=1) * (second == shared[:, None]).sum(axis=1)
+    shared = shared[np.argsort(-idf[shared] * np.sqrt(uses), kind="stable")[:WORDS_WEIGHED]]
+    plainest = [
+        max(written.take(first == word).texts(), key=lambda form: (form.islower(), -len(form)))
+        for word in _close(shared, closeness(a, b, embeddings_of(index).words, shared) - RELATED)
+    ]
+    return [word for word in plainest if not is_date(word.title())]
 
 
 def shared_categories(a: Subject, b: Subject) -> list[str]:
     """The smallest first. A title with a number, such as "1879 births", only tells a date."""
     index, categories = a.index, a.index.categories
-    shared: Ids = np.intersect1d(categories.of_term.at(a.term), categories.of_term.at(b.term))[
-        :CATEGORIES_WEIGHED
-    ]
-    # On a large wiki only the best linked articles are counted, which is enough to tell a crowd.
-    counted = categories.of_term.ids[:CATEGORY_ENTRIES_COUNTED]
-    sizes = [np.count_nonzero(counted == each) for each in shared]
-    titles = sorted(zip(sizes, categories.titles.take(shared).texts(), strict=True))
+    shared = shared_ids(categories.of_term, a.term, b.term).tolist()
+    titles = sorted((_category_sizes(index)[at], categories.titles.text(at)) for at in shared)
     return [title for size, title in titles if size <= _crowd(index) and not any(map(str.isdigit, title))]
+
+
+def closeness(a: Subject, b: Subject, vectors: Vectors, chosen: Array) -> Scores:
+    """For each chosen vector, the lower of its cosines to the two sides."""
+    return (vectors.directions(chosen) @ unit(np.array([a.direction, b.direction])).T).min(axis=1)
+
+
+def _related_to_both(a: Subject, b: Subject, articles: Ids) -> list[int] | None:
+    """The closest first, or None on a wiki with no vectors of articles. This never runs the encoder."""
+    index, margins = a.index, []
+    if not index.why_missing("articles"):
+        margins.append(closeness(a, b, articles_of(index).vectors, articles) - RELATED)
+    if not index.why_missing("hybrid") and encoded_articles(index) == index.manifest.articles:
+        vectors = unit(encode_senses(index, np.append(articles, [a.term, b.term])))
+        margins.append((vectors[:-2] @ vectors[-2:].T).min(axis=1) - RELATED_BY_ENCODER)
+    return _close(articles, np.min(margins, axis=0)) if margins else None
+
+
+def _close(items: Array, margins: Scores) -> list[int]:
+    order = np.argsort(-margins, kind="stable")
+    return items[order[margins[order] >= 0]].tolist()
+
+
+def _ranked(index: Index, a: int, b: int, shared: Ids) -> Ids:
+    """First those that the two link to themselves, and the rarest."""
+    shared, out = shared[::-1], index.graph.out
+    chosen_by = contains(out.at(a), shared).astype(int) + contains(out.at(b), shared)
+    return shared[np.argsort(-chosen_by, kind="stable")]
+
+
+def _are_telling(index: Index, articles: Array) -> Mask:
+    """Whether each is neither a date nor a hub."""
+    telling = index.graph.into.lengths(articles) <= _crowd(index)
+    telling[telling] = [not is_date(index.title(at)) for at in articles[telling].tolist()]
+    return telling
 
 
 def _crowd(index: Index) -> float:
@@ -88,44 +123,19 @@ def _crowd(index: Index) -> float:
     return 2 * math.sqrt(index.manifest.articles)
 
 
-def _context(side: Subject) -> tuple[Counter[int], dict[int, str]]:
-    """The lemmas of a term's article, or of sentences with its words, and how each is best written."""
-    index = side.index
-    if side.has_article:
-        text = text_of(index, side.term)
-    else:
-        texts = (text_of(index, article) for article in islice(side.postings, CONTEXT_ARTICLES))
-        found = (each for text in texts for each in islice(sentences_with(text, side.phrases[0]), 8))
-        text = " ".join(sentence for sentence in found if side.phrases[0].find(sentence))
-    words = [token.text for token in tokens(text[:CONTEXT_CHARACTERS])][
-        : -1 if len(text) > CONTEXT_CHARACTERS else None
-    ]
-    lemmas = lemmas_of(index, words).tolist()
-    plainest_last = sorted(
-        zip(lemmas, words, strict=True), key=lambda each: (each[1].islower(), -len(each[1]))
-    )
-    return Counter(lemmas), dict(plainest_last)
+@per_build
+def _category_sizes(index: Index) -> Array:
+    """On a large wiki only the best linked articles are counted, which is enough to tell a crowd."""
+    categories = index.categories
+    return np.bincount(categories.of_term.ids[:CATEGORY_ENTRIES_COUNTED], minlength=categories.titles.size)
 
 
-def closeness(a: Subject, b: Subject, articles: Array) -> Scores:
-    """For each article, the lower of its scores with the two sides."""
-    return _lower_scores(a, b, default_measure(a.index.manifest), [], articles)
-
-
-def _lower_scores(a: Subject, b: Subject, name: str, words: list[str], articles: Array) -> Scores:
-    index, measure, size = a.index, measure_named(name), len(words) + len(articles)
-    if not size or why_unavailable(index, measure):
-        return np.zeros(size)
-    # The queries are the two sides' words, the words, the articles, and the two sides' terms.
-    terms = np.array([*articles, max(a.term, 0), max(b.term, 0)], np.int32)
-    queries = look_up(index, [a.name, b.name, *words], lemmas=False).with_terms(terms, index.titles(terms))
-    sides = [at + (size + 2) * (side.term >= 0) for at, side in enumerate((a, b))]
-    pairs = Pairs(
-        queries, np.array(sides, np.int32).repeat(size), np.tile(np.arange(size, dtype=np.int32) + 2, 2)
-    )
-    return np.nan_to_num(measure.score(index, pairs).scores.reshape(2, -1).min(axis=0))
-
-
-def _close(scores: Scores) -> list[int]:
-    """The places of those texts that are related to each side, the closest first."""
-    return [at for at in np.argsort(-scores, kind="stable").tolist() if scores[at] >= RELATED]
+def _context(side: Subject) -> Strings:
+    """The words of a term's article, or else of sentences that mention it."""
+    text, phrase = side.text, side.phrases[0]
+    if not side.has_article:
+        texts = (text_of(side.index, article) for article in islice(side.postings, CONTEXT_ARTICLES))
+        found = (each for text in texts for each in islice(sentences_with(text, phrase), 8))
+        text = " ".join(filter(phrase.find, found))
+    words, _ = split_words(Strings.of([text[:CONTEXT_CHARACTERS]]))
+    return words.between(0, max(words.size - (len(text) > CONTEXT_CHARACTERS), 0))

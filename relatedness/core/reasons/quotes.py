@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from relatedness.core.arrays.kernels import Ids
-from relatedness.core.graph.overlaps import shared_ids
-from relatedness.core.graph.record import LABEL
-from relatedness.core.reasons.subjects import QUALIFIER, Phrase, Span, Subject, text_of
+from relatedness.core.graph.overlaps import contains
+from relatedness.core.linking.terms import labels_of
+from relatedness.core.reasons.subjects import QUALIFIER, Phrase, Span, Subject, has_prose, text_of
 from relatedness.core.storage.index import Index
 from relatedness.core.text.dates import is_date
 from relatedness.core.text.sentences import CLOSERS, STOPS, sentence_spans
 
-ARTICLES_READ = 80
+ARTICLES_READ, LINKS_READ = 80, 2_000
 PASSAGES_READ, PASSAGES_OF_ARTICLE = 80, 8
 LABELS_TRIED = 6
 SHORTEST, EASY_LENGTH, LONGEST = 10, 140, 400  # of a quotation, in characters
@@ -32,17 +32,17 @@ class Quote(NamedTuple):
 
 def with_both(a: Subject, b: Subject) -> list[Quote]:
     """Sentences that mention both, best first; or failing that, two sentences in a row."""
-    index = a.index
-    if index.why_missing("text", "words"):
-        return []
     articles = _likely_articles(a, b)
     meant = zip(articles.tolist(), a.is_meant_in(articles), b.is_meant_in(articles), strict=True)
-    texts = [(article, text_of(index, article), sure) for article, *sure in meant]
+    texts = [
+        (article, text_of(a.index, article), sure)
+        for article, *sure in meant
+        if (a.typed or sure[0]) and (b.typed or sure[1])
+    ]
     for run in (1, 2):
         passages = (
             (article, place, passage, sure)
             for article, text, sure in texts
-            if (a.typed or sure[0]) and (b.typed or sure[1])
             for place, passage in islice(_passages(text, a, b, run), PASSAGES_OF_ARTICLE)
         )
         quotes = [
@@ -57,13 +57,9 @@ def with_both(a: Subject, b: Subject) -> list[Quote]:
 
 def behind_link(index: Index, source: int, target: int) -> Quote | None:
     """The first sentence of an article that names a term which it links to."""
-    if not (text := text_of(index, source)):
+    if not (has_prose(index) and (text := text_of(index, source))):
         return None
-    names = index.names
-    entries = np.arange(names.offsets[target], names.offsets[target + 1])
-    labels = entries[names.kinds[entries] == LABEL]
-    labels = labels[np.argsort(-names.uses[labels], kind="stable")[:LABELS_TRIED]]
-    written = [QUALIFIER.sub("", index.title(target)), *names.texts.take(labels).texts()]
+    written = [QUALIFIER.sub("", index.title(target)), *dict(labels_of(index, target, LABELS_TRIED))]
     for phrase in (Phrase(index, name) for name in dict.fromkeys(written)):
         for sentence in islice(sentences_with(text, phrase), PASSAGES_READ):
             if _is_quotable(sentence) and (spans := phrase.find(sentence)):
@@ -83,11 +79,10 @@ def sentences_with(text: str, phrase: Phrase) -> Iterator[str]:
 def _likely_articles(a: Subject, b: Subject) -> Ids:
     """Their own articles, those that use both their words, and those that link to both."""
     both = sorted(a.postings.keys() & b.postings.keys(), key=lambda at: -a.postings[at] * b.postings[at])
-    linking = (
-        shared_ids(a.index.graph.into, a.term, b.term)[:ARTICLES_READ].tolist()
-        if min(a.term, b.term) >= 0
-        else []
-    )
+    linking = []
+    if min(a.term, b.term) >= 0:
+        shorter, longer = sorted((a.index.graph.into.at(side.term) for side in (a, b)), key=len)
+        linking = shorter[:LINKS_READ][contains(longer, shorter[:LINKS_READ])][:ARTICLES_READ].tolist()
     if not (a.typed and b.typed):
         both = list(compress(both, (b if a.typed else a).is_meant_in(np.array(both, np.int32))))
     # A common word's postings are cut short, so it may yet be in any article of the rarer word.
@@ -101,10 +96,11 @@ def _likely_articles(a: Subject, b: Subject) -> Ids:
 
 def _passages(text: str, a: Subject, b: Subject, run: int) -> Iterator[tuple[int, str]]:
     """Each run of sentences in which both may stand, after the number of its paragraph."""
+    first, second = ([phrase.stem for phrase in side.phrases] for side in (a, b))
 
     def may_hold_both(passage: str) -> bool:
-        lower = passage.lower()
-        return all(any(phrase.stem in lower for phrase in side.phrases) for side in (a, b))
+        holds = passage.lower().__contains__
+        return any(map(holds, first)) and any(map(holds, second))
 
     for place, paragraph in enumerate(text.split("\n") if may_hold_both(text) else []):
         spans = sentence_spans(paragraph) if may_hold_both(paragraph) else []
