@@ -21,11 +21,12 @@ class WordParameters:
     """Of the component "words". Where weights are added up, a word's own contexts weigh 1."""
 
     max_tokens: int = 50_000_000  # of running text; a larger wiki gives the openings of its articles
-    min_opening: int = 300  # tokens; where that much of each is too much, the least linked are left out
+    min_opening: int = 300  # tokens; where that much of each is too much, ESA and LSA get the most linked
+    max_texts: int = 1_000_000  # whose openings show which words go together
     max_lemmas: int = 200_000
     dimensions: int = 320
     context_words: int = 10_000  # the commonest words are the contexts, and the axes are fitted to them
-    window: float = 15.0
+    window: float = 17.0
     sentence_gap: float = 2.0  # the end of a sentence adds this to the distance between two words
     name_weight: float = 0.2  # of a use with a capital, which is probably part of a name
     name_context_weight: float = 0.5  # and of such a neighbour

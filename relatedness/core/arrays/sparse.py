@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from relatedness.core.arrays.hashing import free_slots, slot_of
-from relatedness.core.arrays.kernels import Array, Ids, Offsets, Scores, kernel
+from relatedness.core.arrays.intrinsics import AHEAD, prefetch
+from relatedness.core.arrays.kernels import Array, Ids, Offsets, Scores, kernel, leaf
 from relatedness.core.arrays.ragged import Ragged, offsets_of, spans, stable_order
 
 
@@ -60,7 +61,7 @@ class Sparse(NamedTuple):
         return np.arange(len(self.ids)) - np.repeat(self.offsets[:-1], self.lengths())
 
     def totals(self) -> Array:
-        return np.bincount(self.owners(), self.weights, self.size)
+        return _totals(self.offsets, self.weights)
 
     def take(self, chosen: Array, most: Array | int = 1 << 31) -> "Sparse":
         """Some rows, cut to their first entries."""
@@ -71,7 +72,8 @@ class Sparse(NamedTuple):
 
     def where(self, kept: Array) -> "Sparse":
         """The entries under a mask."""
-        return Sparse(np.flatnonzero(kept).searchsorted(self.offsets), self.ids[kept], self.weights[kept])
+        entries = np.flatnonzero(kept)
+        return Sparse(entries.searchsorted(self.offsets), self.ids[entries], self.weights[entries])
 
     def without(self, other: "Sparse") -> "Sparse":
         """The entries that the same row of another matrix lacks."""
@@ -111,7 +113,11 @@ class Sparse(NamedTuple):
         return self._replace(ids=numbers.astype(np.int32)), used
 
     def transposed(self, size: int) -> "Sparse":
-        return Sparse.of_entries(self.ids, self.owners(), self.weights, size)
+        from scipy.sparse import csr_array
+
+        rows = csr_array((self.weights, self.ids, self.offsets.astype(np.int32)), (self.size, size))
+        columns = rows.tocsc()
+        return Sparse.of_lengths(np.diff(columns.indptr), columns.indices, columns.data)
 
     def plus(self, *others: "Sparse") -> "Sparse":
         """The sum of matrices that have the same number of rows."""
@@ -198,12 +204,35 @@ def _whole_numbers(matrix: Sparse) -> tuple[Array, Scores]:
 
 
 @kernel
+def _totals(offsets: Offsets, weights: Array) -> Scores:
+    totals = np.zeros(len(offsets) - 1)
+    for row in range(len(totals)):
+        for weight in weights[offsets[row] : offsets[row + 1]]:
+            totals[row] += weight
+    return totals
+
+
+@kernel
 def _times_dense(sparse: Sparse, matrix: Array) -> Array:
     product = np.zeros((sparse.offsets.size - 1, matrix.shape[1]), np.float32)
     for row in range(len(product)):
-        total = product[row]
-        for entry in range(sparse.offsets[row], sparse.offsets[row + 1]):
-            weight, vector = sparse.weights[entry], matrix[sparse.ids[entry]]
-            for dimension in range(len(total)):
-                total[dimension] += weight * np.float32(vector[dimension])
+        total, end = product[row], sparse.offsets[row + 1]
+        # Adding four rows at a time is nearly twice as quick.
+        for entry in range(sparse.offsets[row], end, 4):
+            a, of_a = _entry(sparse, matrix, entry, end)
+            b, of_b = _entry(sparse, matrix, entry + 1, end)
+            c, of_c = _entry(sparse, matrix, entry + 2, end)
+            d, of_d = _entry(sparse, matrix, entry + 3, end)
+            for at in range(len(total)):
+                first = of_a * np.float32(matrix[a, at]) + of_b * np.float32(matrix[b, at])
+                total[at] += first + of_c * np.float32(matrix[c, at]) + of_d * np.float32(matrix[d, at])
     return product
+
+
+@leaf
+def _entry(sparse: Sparse, matrix: Array, entry: int, end: int) -> tuple[int, float]:
+    """Its id and weight, which is 0 beyond the end. A later entry's row is fetched meanwhile."""
+    later = matrix[sparse.ids[min(entry + AHEAD, len(sparse.ids) - 1)]]
+    for line in range(0, len(later), 64 // matrix.itemsize):
+        prefetch(later, line)
+    return sparse.ids[min(entry, end - 1)], sparse.weights[min(entry, end - 1)] * np.float32(entry < end)

@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 import numpy as np
 
-from relatedness.core.arrays.batches import Progress, in_blocks, shares
+from relatedness.core.arrays.batches import Progress, in_blocks, shares, unwatched
 from relatedness.core.arrays.kernels import Array, Ids
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, unit
@@ -62,33 +62,37 @@ def text_vectors(
     """What some terms' own text and their neighbours' say. A wanted term has only the neighbours."""
     describing, surrounding = shares(progress, 1, 1)
     articles = index.manifest.articles
-    common = np.arange(min(articles, CENTRED_ON))
-    centre = centre_of(words.sums(descriptions(common)))
-    own = vectors_in_blocks(
-        lambda rows: centred(words.sums(descriptions(rows)), centre), articles, describing
-    )
+    own = centred_vectors(lambda rows: words.sums(descriptions(rows)), articles, describing)
 
     def around(terms: Array) -> Array:
         return own.sums(Sparse.of_rows(index.graph.mixed, terms, parameters.max_neighbours))
 
     def text(rows: Array) -> Array:
-        directions = parameters.neighbour_weight * centred(around(terms[rows]), usual_neighbours)
+        directions = parameters.neighbour_weight * unit(centred(around(terms[rows]), usual_neighbours))
         written = terms[rows] < articles
         directions[written] += own.directions(terms[rows][written])
         return directions
 
-    usual_neighbours = centre_of(around(common))
+    usual_neighbours = centre_of(around, articles)
     return vectors_in_blocks(text, len(terms), surrounding)
 
 
-def centre_of(directions: Array) -> Array:
+def centred_vectors(
+    directions: Callable[[Array], Array], size: int, progress: Progress = unwatched
+) -> Vectors:
+    centre = centre_of(directions, size)
+    return vectors_in_blocks(lambda rows: centred(directions(rows), centre), size, progress)
+
+
+def centre_of(directions: Callable[[Array], Array], size: int) -> Array:
     """What the common ones share. Shrunk, so that a wiki of one article keeps something."""
-    common = unit(directions[:CENTRED_ON])
+    common = np.concatenate(list(in_blocks(lambda rows: unit(directions(rows)), min(size, CENTRED_ON))))
     return common.sum(axis=0) / np.float32(len(common) + 10)
 
 
 def centred(directions: Array, centre: Array) -> Array:
-    return unit(unit(directions) - directions.any(axis=1, keepdims=True) * centre)
+    directions = unit(directions)
+    return np.subtract(directions, centre, out=directions, where=directions.any(axis=1, keepdims=True))
 
 
 def _build(work: Work[ArticleParameters]) -> None:

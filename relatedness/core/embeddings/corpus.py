@@ -1,86 +1,101 @@
-"""The part of a wiki's prose that words are learnt from, and its lemmas."""
+"""The part of a wiki's prose that words are learnt from."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Sequence
 from functools import partial
+from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
+from relatedness.core.arrays import store
 from relatedness.core.arrays.hashing import Interner
-from relatedness.core.arrays.kernels import Array, Bytes, Ids, Keys, Offsets
+from relatedness.core.arrays.kernels import Array, Ids, Keys, Offsets, kernel, on_all_cores
 from relatedness.core.arrays.ragged import offsets_of, spans
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.config import WordParameters
-from relatedness.core.embeddings.lemmas import join_forms
-from relatedness.core.embeddings.vocabulary import Spellings
-from relatedness.core.storage.index import Index
-from relatedness.core.storage.progress import Report
+from relatedness.core.embeddings.lemmas import Words, join_forms
+from relatedness.core.storage.components import Work
 from relatedness.core.text.prose import Prose
 
-# For each chunk of the dump, yields the number of each text, or -1, and the texts. An article's number is
-# its term. Lists and disambiguation pages follow the articles.
-ProseSource = Callable[[], Iterator[tuple[Ids, Prose]]]
-
 OTHER_PAGES = 0.25  # for each article, where all the articles fit
-STAND_BITS = 2
+# A token is a word, above two bits for how it stands. The first of a text has a stand of its own.
+STAND_BITS, STAND, BEGINS_TEXT = 2, 3, 3
 
 
 class Corpus(NamedTuple):
-    """Text i is `words[offsets[i]:offsets[i + 1]]`. Words are lemmas, the most used first."""
+    """Text i is `tokens[offsets[i]:offsets[i + 1]]`. The number after the last word stands for any rarer."""
 
     articles: int  # the texts after these only show which words go together
     offsets: Offsets
-    words: Ids
-    stands: Bytes  # beside `words`
-    counts: Array  # of each word
-    written: Strings  # each word
-    spellings: Spellings
+    tokens: Ids
+    uses: Array  # of each word, with each stand
+    words: Words
 
 
-def read_corpus(index: Index, prose: ProseSource, parameters: WordParameters, report: Report) -> Corpus:
-    offsets, tokens, forms, keys = _openings(index, prose, parameters, report)
-    stands = (tokens & (1 << STAND_BITS) - 1).astype(np.uint8)
-    tokens >>= STAND_BITS
-    articles = min(index.manifest.articles, len(offsets) - 1)
-    uses = np.bincount(tokens[: offsets[articles]], minlength=forms.size)
-    found = join_forms(
-        index,
+def scanned_prose(segment: Path) -> tuple[Ids, Prose]:
+    """The number of each text, or -1, and the texts. Articles go by their terms, and other pages follow."""
+    return store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
+
+
+def read_corpus(work: Work[WordParameters]) -> Corpus:
+    parameters, size = work.parameters, work.index.manifest.articles
+    longest = max(parameters.min_opening, parameters.max_tokens // size)
+    articles = min(size, parameters.max_tokens // longest)
+    texts = min(int(size * (1 + OTHER_PAGES)), parameters.max_texts)
+    offsets = offsets_of(_lengths(work.scanned, max(texts, articles)).clip(max=longest))
+    tokens, forms, keys = _openings(work, offsets)
+    uses = np.bincount(tokens[: offsets[articles]], minlength=forms.size << STAND_BITS)
+    progress = partial(work.report, "Finding lemmas", unit="words")
+    words = join_forms(
+        work.index,
         forms,
         keys,
-        uses,
+        uses.reshape(-1, STAND + 1).sum(axis=1),
         parameters.max_lemmas,
         forms.size,
-        partial(report, "Finding lemmas", unit="words"),
+        progress,
     )
-    words = found.of_form[tokens]
-    del tokens
-    offsets -= np.flatnonzero(words < 0).searchsorted(offsets)
-    words, stands = words[words >= 0], stands[words >= 0]
-    return Corpus(articles, offsets, words, stands, np.bincount(words), found.lemmas, found.spellings)
+    return Corpus(articles, offsets, tokens, _lemmatise(tokens, words.of_form, words.lemmas.size), words)
 
 
-def _openings(
-    index: Index, prose: ProseSource, parameters: WordParameters, report: Report
-) -> tuple[Offsets, Ids, Strings, Keys]:
-    """The texts' offsets, their first words as a form above a stand, and each form's spelling and key."""
-    articles = index.manifest.articles
-    longest = max(parameters.min_opening, parameters.max_tokens // articles)
-    fitting = parameters.max_tokens // longest
-    texts = [np.empty(0, np.int32)] * (fitting if fitting < articles else int(articles * (1 + OTHER_PAGES)))
-    seen, forms, done = Interner(), [], 0
-    for terms, chunk in prose():
-        report("Reading words", done, articles, "articles")
-        done += int(np.count_nonzero((terms >= 0) & (terms < articles)))
-        chosen = np.flatnonzero((terms >= 0) & (terms < len(texts)))
-        lengths = np.minimum(np.diff(chunk.offsets)[chosen], longest)
-        places = spans(chunk.offsets[chosen], lengths)
-        tokens = chunk.words[places]
-        used = np.flatnonzero(np.bincount(tokens))
-        renumbered = np.empty(chunk.forms.size, np.int32)
-        renumbered[used], fresh = seen.add(index.lexicon.alphabet.folded(chunk.forms.take(used)).hashes())
-        forms.append(chunk.forms.take(used[fresh]))
-        packed = renumbered[tokens] << STAND_BITS | chunk.stands[places]
-        for term, text in zip(terms[chosen], np.split(packed, lengths.cumsum()), strict=False):
-            texts[term] = text
-    offsets = offsets_of(np.array([len(text) for text in texts]))
-    return offsets, np.concatenate(texts), Strings.joined(forms), seen.keys
+def _lengths(segments: Sequence[Path], texts: int) -> Array:
+    lengths = np.zeros(texts, np.int64)
+    for numbers, prose in map(scanned_prose, segments):
+        chosen = (numbers >= 0) & (numbers < texts)
+        lengths[numbers[chosen]] = np.diff(prose.offsets)[chosen]
+    return lengths
+
+
+def _openings(work: Work[WordParameters], offsets: Offsets) -> tuple[Ids, Strings, Keys]:
+    """Tokens that hold written forms in place of words, and each form's spelling and key."""
+
+    def read(segment: Path) -> tuple[Offsets, Ids, Array, Array, Strings, Keys]:
+        numbers, prose = scanned_prose(segment)
+        chosen = np.flatnonzero((numbers >= 0) & (numbers < len(offsets) - 1))
+        starts, ends = offsets[numbers[chosen]], offsets[numbers[chosen] + 1]
+        places = spans(prose.offsets[chosen], ends - starts)
+        used = np.bincount(words := prose.words[places], minlength=prose.forms.size) > 0
+        written = prose.forms.take(used)
+        keys = work.index.lexicon.alphabet.folded(written).hashes()
+        return spans(starts, ends - starts), words, prose.stands[places], used, written, keys
+
+    tokens, seen, forms = np.empty(offsets[-1], np.int32), Interner(), []
+    for done, (places, words, stands, used, written, keys) in enumerate(on_all_cores(read, work.scanned)):
+        work.report("Reading words", done, len(work.scanned), "chunks")
+        renumbered = np.empty(len(used), np.int32)
+        renumbered[used], fresh = seen.add(keys)
+        forms.append(written.take(fresh))
+        tokens[places] = renumbered[words] << STAND_BITS | stands
+    tokens[offsets[offsets < len(tokens)]] |= BEGINS_TEXT
+    return tokens, Strings.joined(forms), seen.keys
+
+
+@kernel
+def _lemmatise(tokens: Ids, word_of_form: Ids, size: int) -> Array:
+    """Turn forms into words where they lie, and count those."""
+    uses = np.zeros((size + 1) << STAND_BITS, np.int64)
+    for place, token in enumerate(tokens):
+        word = word_of_form[token >> STAND_BITS]
+        tokens[place] = (size if word < 0 else word) << STAND_BITS | token & STAND
+        uses[tokens[place]] += 1
+    return uses.reshape(-1, STAND + 1)[:-1]

@@ -1,17 +1,13 @@
 """The component "words": a wiki's vocabulary and word vectors, learnt from its prose."""
 
-from collections.abc import Iterator
 from functools import partial
 
-import numpy as np
-
-from relatedness.core.arrays import store
 from relatedness.core.arrays.batches import Progress, shares
-from relatedness.core.arrays.kernels import Array, Ids
+from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, unit
 from relatedness.core.config import ArticleParameters, WordParameters
-from relatedness.core.embeddings.articles import CENTRED_ON, centre_of, centred, text_vectors
+from relatedness.core.embeddings.articles import centred_vectors, text_vectors
 from relatedness.core.embeddings.corpus import Corpus, read_corpus
 from relatedness.core.embeddings.documents import build_vocabulary, describe_articles, latent_vectors
 from relatedness.core.embeddings.ppmi import context_vectors
@@ -22,18 +18,13 @@ from relatedness.core.graph.lexicon import find_senses
 from relatedness.core.graph.record import REDIRECT
 from relatedness.core.storage.components import Component, Work
 from relatedness.core.storage.index import Index
-from relatedness.core.text.prose import Prose
 
 TITLE_USES = 2  # a title counts as this many uses of a label
 
 
 def _learn_words(work: Work[WordParameters]) -> None:
-    def prose() -> Iterator[tuple[Ids, Prose]]:
-        for segment in work.scanned:
-            yield store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
-
     index, parameters, report = work.index, work.parameters, work.report
-    corpus = read_corpus(index, prose, parameters, report)
+    corpus = read_corpus(work)
     work.save(
         "vocabulary", vocabulary := build_vocabulary(corpus, parameters, partial(report, "Indexing words"))
     )
@@ -43,7 +34,7 @@ def _learn_words(work: Work[WordParameters]) -> None:
         parameters.latent_dimensions,
         partial(report, "Learning latent vectors"),
     )
-    descriptions = describe_articles(index, vocabulary, prose, parameters, report)
+    descriptions = describe_articles(work, vocabulary)
     contexts = context_vectors(corpus, parameters, report)
     words = _blended(
         index, corpus, contexts, descriptions, parameters, partial(report, "Blending word vectors")
@@ -54,15 +45,17 @@ def _learn_words(work: Work[WordParameters]) -> None:
 def _blended(
     index: Index,
     corpus: Corpus,
-    contexts: Array,
+    contexts: Vectors,
     descriptions: Sparse,
     parameters: WordParameters,
     progress: Progress,
 ) -> Vectors:
     """Move each word towards words spelt like it, the articles that it names, and the names it describes."""
-    size, (spelling, describing, blending) = len(contexts), shares(progress, 2, 1, 2)
-    words = with_subwords(corpus, centred(contexts, centre_of(contexts)), parameters.subword_weight, spelling)
-    found = find_senses(index.lexicon, index.names, corpus.written)
+    size, (spelling, describing, blending) = len(corpus.uses), shares(progress, 2, 1, 2)
+    words = with_subwords(
+        corpus, centred_vectors(contexts.directions, size), parameters.subword_weight, spelling
+    )
+    found = find_senses(index.lexicon, index.names, corpus.words.lemmas)
     uses = found.uses + 0.5 + TITLE_USES * (found.kinds <= REDIRECT)
     senses, named = Sparse.of_lengths(found.rows.lengths(), found.rows.ids, uses).normalised(1).compacted()
     texts = text_vectors(index, words, descriptions.take, named, ArticleParameters(), describing)
@@ -74,8 +67,7 @@ def _blended(
         own = words.directions(rows) + parameters.article_weight * texts.sums(senses.take(rows))
         return own + parameters.described_weight * unit(names.sums(described.take(rows)))
 
-    centre = centre_of(blended(np.arange(min(size, CENTRED_ON))))
-    return vectors_in_blocks(lambda rows: centred(blended(rows), centre), size, blending)
+    return centred_vectors(blended, size, blending)
 
 
 WORDS = Component(

@@ -10,33 +10,29 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.arrays.vectors import Vectors, unit
 from relatedness.core.embeddings.corpus import Corpus
-from relatedness.core.embeddings.svd import vectors_in_blocks
+from relatedness.core.embeddings.svd import rounded, vectors_in_blocks
 
 GRAM_LENGTHS = (4, 5, 6)
 FEWEST_USES = 3  # of a word that lends
-ROUNDING = 1e-4
 
 
-def with_subwords(corpus: Corpus, contexts: Array, weight: float, progress: Progress) -> Vectors:
+def with_subwords(corpus: Corpus, contexts: Vectors, weight: float, progress: Progress) -> Vectors:
     """A run of letters lends the less, the more words have it."""
-    progress(0, len(contexts))
-    grams, count = _letter_grams(corpus.written)
-    lends = corpus.counts >= FEWEST_USES
+    progress(0, len(corpus.uses))
+    (grams, count), lends = _letter_grams(corpus.words.lemmas), corpus.uses.sum(axis=1) >= FEWEST_USES
     lenders = grams.scaled(lends).transposed(count)
-    grams = grams.weighted(1 / (lenders.lengths()[grams.ids] + 2))
+    counts = lenders.lengths()[grams.ids]
+    grams, shared = grams.weighted(1 / (counts + 2)).where(counts > lends[grams.owners()]).compacted()
+    sums = vectors_in_blocks(
+        lambda runs: contexts.sums(lenders.take(shared[runs])), len(shared), encode=rounded
+    )
     own_shares = (grams.totals() * lends).astype(np.float32)
-    plain = Vectors.of(contexts)
 
     def blended(words: Array) -> Array:
-        runs, used = grams.take(words).compacted()
-        lent = runs.times_dense(plain.sums(lenders.take(used))) - own_shares[words, None] * plain.directions(
-            words
-        )
-        # Where a word was its only lender, nothing but rounding is left.
-        lent[np.abs(lent).max(axis=1, initial=0) < ROUNDING] = 0
-        return contexts[words] + weight * unit(lent)
+        own = contexts.directions(words)
+        return own + weight * unit(sums.sums(grams.take(words)) - own_shares[words, None] * own)
 
-    return vectors_in_blocks(blended, len(contexts), progress)
+    return vectors_in_blocks(blended, len(lends), progress)
 
 
 def _letter_grams(words: Strings) -> tuple[Sparse, int]:

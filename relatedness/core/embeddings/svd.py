@@ -1,70 +1,72 @@
-"""Linear algebra on all cores."""
+"""Linear algebra on all cores. Dense matrices are read as bytes, which is three times as quick as floats."""
 
 from collections.abc import Callable
-from itertools import chain
 
 import numpy as np
 
 from relatedness.core.arrays.batches import Progress, in_blocks, unwatched
-from relatedness.core.arrays.kernels import Array, on_all_cores
+from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 
-BLOCK = 1024
-SPARE_DIRECTIONS, ROUNDS = 32, 5
+SPARE_DIRECTIONS, ROUNDS = 32, 4
+
+
+def rounded(rows: Array) -> Vectors:
+    """Unlike `Vectors.of`, this keeps each row's length."""
+    codes, scales = Vectors.of(rows)
+    return Vectors(codes, scales * np.sqrt(np.einsum("ij,ij->i", rows, rows)))
 
 
 def vectors_in_blocks(
-    directions: Callable[[Array], Array], size: int, progress: Progress = unwatched
+    directions: Callable[[Array], Array],
+    size: int,
+    progress: Progress = unwatched,
+    encode: Callable[[Array], Vectors] = Vectors.of,
 ) -> Vectors:
-    """Only a block at a time is held as floats, or held twice."""
-    blocks = in_blocks(lambda numbers: (numbers, Vectors.of(directions(numbers))), size, progress=progress)
-    first = next(blocks)
-    vectors = Vectors(np.empty((size, first[1].codes.shape[1]), np.int8), np.empty(size, np.float32))
-    for numbers, block in chain([first], blocks):
-        vectors.codes[numbers], vectors.scales[numbers] = block
+    """Only a block at a time is held as floats."""
+    dimensions = directions(np.arange(0)).shape[1]
+    vectors = Vectors(np.empty((size, dimensions), np.int8), np.empty(size, np.float32))
+
+    def fill(numbers: Array) -> None:
+        vectors.codes[numbers], vectors.scales[numbers] = encode(directions(numbers))
+
+    list(in_blocks(fill, size, progress=progress))
     return vectors
 
 
-def product(matrix: Sparse, dense: Array) -> Array:
-    dense = np.ascontiguousarray(dense, np.float32)
-
-    def block(start: int) -> Array:
-        return matrix._replace(offsets=matrix.offsets[start : start + BLOCK + 1]).times_dense(dense)
-
-    return np.concatenate(list(on_all_cores(block, range(0, max(matrix.size, 1), BLOCK))))
-
-
 def randomised_svd(
-    matrix: Sparse, width: int, count: int, skipped: int, progress: Progress = unwatched
+    matrix: Sparse, width: int, count: int, progress: Progress = unwatched
 ) -> tuple[Array, Array]:
     """The first right singular vectors, as columns, and their singular values.
 
-    This is the randomised method of Halko, Martinsson and Tropp. The very first axes tell how frequent a
-    word is, rather than its subject, so `skipped` of them are left out unless the matrix has too few.
+    This is the randomised method of Halko, Martinsson and Tropp.
     """
     progress(0, ROUNDS)
     transposed = matrix.transposed(width)
-    images = np.random.default_rng(0).standard_normal(
-        (matrix.size, skipped + count + SPARE_DIRECTIONS), np.float32
-    )
+    basis = np.random.default_rng(0).random((width, count + SPARE_DIRECTIONS), np.float32) - 0.5
     for done in range(ROUNDS):
         progress(done, ROUNDS)
-        # Two products in a row would square the gap between strong and weak axes, and lose the weak.
-        basis = _orthonormal(product(transposed, _orthonormal(images)))
-        progress(done + 0.5, ROUNDS)
-        images = product(matrix, basis)
-    turn, lengths = _axes(images)
-    kept = np.arange(len(lengths))[: skipped + count][-count:]
-    return basis @ turn[:, kept], lengths[kept]
+        images, _ = _principal_axes(_product(matrix, basis), basis.shape[1])
+        basis = _product(transposed, images)
+    return _principal_axes(basis, count)
 
 
-def _orthonormal(tall: Array) -> Array:
-    turn, lengths = _axes(tall)
-    return tall @ (turn / lengths)
+def _product(matrix: Sparse, dense: Array) -> Array:
+    """With the columns of `dense` scaled to length 1, so that rounding does not lose the weak ones."""
+    lengths = np.sqrt(np.einsum("ij,ij->j", dense, dense)).clip(min=1e-12)
+    rows = vectors_in_blocks(lambda block: dense[block] / lengths, len(dense), encode=rounded)
+    product = np.empty((matrix.size, dense.shape[1]), np.float32)
+
+    def fill(block: Array) -> None:
+        product[block] = rows.sums(matrix.take(block))
+
+    list(in_blocks(fill, matrix.size, 256))
+    return product
 
 
-def _axes(tall: Array) -> tuple[Array, Array]:
+def _principal_axes(tall: Array, most: int) -> tuple[Array, Array]:
     squares, turn = np.linalg.eigh((tall.T @ tall).astype(np.float64))
-    kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1]
-    return turn[:, kept].astype(np.float32), np.sqrt(squares[kept]).astype(np.float32)
+    kept = np.flatnonzero(squares > 1e-6 * squares.max(initial=0))[::-1][:most]
+    lengths = np.sqrt(squares[kept]).astype(np.float32)
+    return tall @ (turn[:, kept].astype(np.float32) / lengths), lengths

@@ -1,16 +1,16 @@
 import numpy as np
 import pytest
 
-from relatedness.core.arrays.ragged import Ragged
+from relatedness.core.arrays.ragged import offsets_of
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
+from relatedness.core.config import WordParameters
 from relatedness.core.embeddings import names, ppmi
 from relatedness.core.embeddings.affixes import find_affixes
 from relatedness.core.embeddings.articles import articles_of
-from relatedness.core.embeddings.corpus import Corpus
+from relatedness.core.embeddings.corpus import BEGINS_TEXT, STAND_BITS
 from relatedness.core.embeddings.svd import randomised_svd
 from relatedness.core.embeddings.vocabulary import (
-    Spellings,
     embeddings_of,
     find_words,
     vocabulary_of,
@@ -21,6 +21,7 @@ from relatedness.core.text.tokens import NAMED, OPENS, PLAIN
 from tests.wikis import TINY, write_dump
 
 PAIRS = [("cat", "dog"), ("jaguar", "car"), ("wild", "stripes"), ("jungle", "white milk")]
+ALIKE = "A cat hunts stripes alone. A cat hunts coffee alone. "
 
 
 def words(wiki, *forms):
@@ -87,7 +88,7 @@ def test_a_description_has_the_words_of_its_categories_and_more_of_a_small_one(b
 
 
 def test_a_list_shows_which_words_go_together_and_adds_no_word_or_concept(tiny, build_wiki):
-    wiki = build_wiki(TINY | {"List of things": "Stripes, coffee and zebras. " * 5}, links_only=False)
+    wiki = build_wiki(TINY | {"List of things": ALIKE * 5 + "Zebras."}, links_only=False)
     pair = [("stripes", "coffee")]
     assert wiki.score(pair, "vectors") > tiny.score(pair, "vectors") + 0.1
     assert wiki.score(pair, "esa") == tiny.score(pair, "esa")
@@ -112,6 +113,18 @@ def test_a_wiki_beyond_the_caps_still_gives_every_article_a_vector(build_wiki):
     assert articles_of(wiki.index).vectors.scales.all()
 
 
+def test_texts_beyond_those_of_esa_still_show_which_words_go_together(build_wiki):
+    pages = TINY | {f"List of {n}": ALIKE for n in range(4)}
+    caps = {"max_tokens": 12 * (len(TINY) - 1), "min_opening": 12}
+    more, fewer = (
+        build_wiki(pages, links_only=False, choices={"words": caps | {"max_texts": most}}).score(
+            [("stripes", "coffee")], "vectors"
+        )
+        for most in (1000, 0)
+    )
+    assert more > fewer + 0.1
+
+
 @pytest.mark.parametrize("links_only", [True, False])
 @pytest.mark.parametrize("pages", [{"A": "{{empty}}"}, {"A": "one"}, {"!": "?", "?": "[[!]]"}])
 def test_a_wiki_with_next_to_nothing_builds(build_wiki, pages, links_only):
@@ -122,44 +135,42 @@ def test_a_wiki_with_next_to_nothing_builds(build_wiki, pages, links_only):
 
 def test_neighbours_are_counted_as_in_plain_python():
     random = np.random.default_rng(0)
-    text, offsets = random.integers(12, size=300, dtype=np.int32), np.array([0, 1, 1, 120, 300])
-    width, gap, name, named_neighbour = window = np.float32([15, 2, 0.2, 0.5])
-    shares, common = random.choice(np.float32([0.25, 0.5, 1]), 12), 9
-    stands, expected = random.choice(np.uint8([PLAIN, OPENS, NAMED]), 300), np.zeros((12, 12))
-    for article in np.split(np.arange(300), offsets[1:-1]):
+    text, starts = random.integers(12, size=300, dtype=np.int32), [0, 1, 120]
+    stands, near = random.choice(np.int32([PLAIN, OPENS, NAMED]), 300), np.zeros((12, 12))
+    stands[starts] = BEGINS_TEXT
+    tokens = text << STAND_BITS | stands
+    uses = np.bincount(tokens, minlength=48).reshape(12, 4)
+    window = ppmi.Window.of(uses, WordParameters(window=15, context_words=9, subsampling=0.03))
+    shares = np.append(np.sqrt(0.03 * 300 / np.bincount(text)[:9]), [1, 1, 1])
+    for article in np.split(np.arange(300), starts[1:]):
         for place in article:
             for side in (article[article < place][::-1], article[article > place]):
                 distance = 1
                 for at in side:
-                    if distance > width:
-                        break
-                    distance += gap * (stands[at + (at < place)] == OPENS)
-                    weight = name ** (stands[place] == NAMED)
-                    weight *= named_neighbour ** (stands[at] == NAMED)
-                    expected[text[place], text[at]] += weight * shares[text[at]] / distance
+                    distance += 2 * (stands[at + (at < place)] == OPENS)
+                    weight = 0.2 ** (stands[place] == NAMED) * 0.5 ** (stands[at] == NAMED)
+                    near[text[place], text[at]] += (distance <= 15) * weight * shares[text[at]] / distance
                     distance += shares[text[at]]
-    places = Ragged.packed(*ppmi._occurrences(text, np.bincount(text), 1000))
-    corpus = Corpus(
-        4, offsets, text, stands, np.bincount(text), Strings.of([]), Spellings.of(np.uint64([]), text)
-    )
-    found = Sparse(*ppmi._neighbours(corpus, places, shares, np.arange(12), common, window))
-    assert np.allclose(found.times_dense(np.eye(common, dtype=np.float32)), expected[:, :common], rtol=1e-5)
+    ratios = near[:, :9] / near[:, :9].sum(axis=1, keepdims=True) / window.chances[:9]
+    places = ppmi._occurrences(tokens, np.bincount(text), offsets := offsets_of(np.bincount(text)))
+    found = Sparse(*ppmi._neighbours(tokens, offsets, places, np.arange(12), window))
+    assert np.allclose(found.times_dense(np.eye(9, dtype=np.float32)), ratios * (ratios > 1), rtol=1e-5)
 
 
 def test_a_frequent_word_is_sampled_at_even_steps():
-    offsets, places = ppmi._occurrences(np.int32([0, 0, 1, 0, 0, 0, 0]), np.array([6, 1]), 3)
-    assert (offsets.tolist(), places.tolist()) == ([0, 3, 4], [1, 4, 6, 2])
+    tokens = np.int32([0, 0, 1, 0, 0, 0, 0, 2]) << STAND_BITS
+    assert ppmi._occurrences(tokens, np.array([6, 1]), np.array([0, 3, 4])).tolist() == [1, 4, 6, 2]
 
 
 def test_the_randomised_svd_equals_an_exact_one():
     random = np.random.default_rng(0)
     full = random.random((80, 5)) @ random.random((5, 60))
     matrix = Sparse.of_lengths(np.full(80, 60), np.tile(np.arange(60), 80), full.ravel())
-    axes, lengths = randomised_svd(matrix, 60, count=20, skipped=1)
+    axes, lengths = randomised_svd(matrix, 60, count=5)
     _, expected_lengths, expected_axes = np.linalg.svd(full)
     assert np.allclose(lengths, expected_lengths[:5], rtol=1e-3)
     assert np.allclose(np.abs(expected_axes[:5] @ axes), np.eye(5), atol=0.01)
-    assert np.allclose(randomised_svd(matrix, 60, count=2, skipped=1)[1], expected_lengths[1:3], rtol=1e-3)
+    assert np.allclose(randomised_svd(matrix, 60, count=2)[1], expected_lengths[:2], rtol=1e-3)
 
 
 def test_affixes_are_found_in_any_language():
@@ -180,5 +191,5 @@ def test_the_svd_keeps_axes_that_are_far_weaker_than_the_first():
     """In a large wiki, the last axis of the words has a fortieth of the strength of the first, or less."""
     strengths = np.append(100, np.linspace(2, 1, 19))
     matrix = Sparse.of_lengths(np.ones(20, np.int64), np.arange(20), strengths)
-    _, found = randomised_svd(matrix, 20, 20, skipped=0)
+    _, found = randomised_svd(matrix, 20, 20)
     assert found == pytest.approx(strengths, rel=0.01)
