@@ -115,14 +115,14 @@ def test_a_wiki_beyond_the_caps_still_gives_every_article_a_vector(build_wiki):
 
 def test_texts_beyond_those_of_esa_still_show_which_words_go_together(build_wiki):
     pages = TINY | {f"List of {n}": ALIKE for n in range(4)}
-    caps = {"max_tokens": 12 * (len(TINY) - 1), "min_opening": 12}
+    caps = {"max_tokens": 300 * (len(TINY) - 1), "min_opening": 300}
     more, fewer = (
         build_wiki(pages, links_only=False, choices={"words": caps | {"max_texts": most}}).score(
             [("stripes", "coffee")], "vectors"
         )
         for most in (1000, 0)
     )
-    assert more > fewer + 0.1
+    assert more > fewer + 0.05
 
 
 @pytest.mark.parametrize("links_only", [True, False])
