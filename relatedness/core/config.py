@@ -130,7 +130,7 @@ class HybridParameters:
     encoder_share: float = 0.55  # of the spread of the evidence for terms
     links_only_encoder_share: float = 0.75
     article_weight: float = 0.4  # of the vector of a word's article, beside the word's own
-    hubness_weight: float = 0.2  # how much a cosine is discounted among things that are close to many
+    hubness_weight: float = 0.3  # the discount among things that are close to many, if the wiki lacks one
     linking_articles: int = 8  # that stand in for the article of a wanted term
     sense_margin: float = 0.05  # how much closer than the first a later sense must be
     # The wiki's share of the score of two texts rises with their length, since the model blurs long ones.

@@ -66,8 +66,11 @@ def phrases_of(index: Index) -> Phrases:
     return cast(Phrases, index.part("phrases", Phrases))
 
 
-def are_ordinary(index: Index, texts: Sequence[str]) -> Mask:
-    """Whether each phrase's words follow each other in the wiki, or well might. In a long one, most do."""
+def are_ordinary(index: Index, texts: Sequence[str]) -> tuple[Mask, Mask]:
+    """Whether each phrase's words follow each other in the wiki or well might, and whether they do.
+
+    In a long phrase, most of them must.
+    """
     phrases, parameters = phrases_of(index), PHRASES.parameters(index.manifest)
     written = Written.of(index, Strings.of([text.lower() if text.isupper() else text for text in texts]))
     a, b, keys = written.neighbours(phrases.joining)
@@ -80,8 +83,11 @@ def are_ordinary(index: Index, texts: Sequence[str]) -> Mask:
             embeddings_of(index).words.cosines(first, second) > parameters.coherence
         )
     likely &= ~(written.capital[b] & (phrases.common[second] | (adjacent & written.capital[a])))
-    doubts, pairs = (np.bincount(written.texts[a], each, len(texts)) for each in (~(seen | likely), None))
-    return doubts <= np.maximum(pairs - 1, 0) // 2
+    doubtful, unseen, pairs = (
+        np.bincount(written.texts[a], each, len(texts)) for each in (~(seen | likely), ~seen, None)
+    )
+    allowed = np.maximum(pairs - 1, 0) // 2
+    return doubtful <= allowed, unseen <= allowed
 
 
 def _build(work: Work[PhraseParameters]) -> None:

@@ -40,6 +40,7 @@ class Readings(NamedTuple):
     single: Mask  # it is one word
     common: Mask  # and that word is no name
     worded: Mask  # its words alone would do: all are known, and they are no name
+    attested: Mask  # and the wiki itself writes them together
 
     @property
     def known(self) -> Mask:
@@ -76,13 +77,15 @@ def _read(index: Index, queries: Queries) -> Readings:
     written = find_words(index, *written_words(index, texts))
     words, lengths = written.where(written.ids >= 0).normalised(1), written.lengths()
     worded = (lengths > 0) & (words.lengths() == lengths)
+    attested = worded.copy()
     if phrases := np.flatnonzero(worded & (lengths > 1) & (terms < 0)).tolist():
-        worded[phrases] = are_ordinary(index, [texts[query] for query in phrases])
+        worded[phrases], attested[phrases] = are_ordinary(index, [texts[query] for query in phrases])
     kinds = np.full(len(terms), LABEL, np.uint8)
     kinds[terms >= 0] = queries.kinds[queries.senses.starts[terms >= 0]]
     common = worded & (lengths == 1)
     common[common] = phrases_of(index).common[words.ids[words.offsets[:-1][common]]]
-    return Readings(np.arange(len(terms)), terms, kinds, queries.pinned, words, lengths == 1, common, worded)
+    asked, single = np.arange(len(terms)), lengths == 1
+    return Readings(asked, terms, kinds, queries.pinned, words, single, common, worded, attested)
 
 
 def has_namesakes(index: Index, terms: Ids) -> Mask:

@@ -47,8 +47,8 @@ def _of_terms(index: Index, terms: list[str]) -> Array:
     if default_measure(index.manifest) != "hybrid":
         return own
     encoded = hybrid.encode_terms(index, queries, every, queries.first).directions(every)
-    lacked = np.flatnonzero(~readings.known)
-    encoded[lacked[~hybrid.can_judge(index, queries, lacked)]] = 0
+    lacked = hybrid.left_to_encoder(index, queries)
+    own[lacked], encoded[~(readings.known | lacked)] = 0, 0
     return _joined(index, encoded, own, WIKI_OF_TERM)
 
 

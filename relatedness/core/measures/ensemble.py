@@ -42,7 +42,7 @@ UNRELATED = 0.1  # cosines of unrelated words reach about this far below 0
 # A word with no term has only a guessed neighbourhood, so a lack of overlap says less against it.
 UNSEEN_OVERLAP = 0.01
 # A vector's hubness is its mean cosine to the closest few of these common words.
-LANDMARKS, CLOSEST_LANDMARKS = slice(0, 10_000, 4), 12
+LANDMARKS, CLOSEST_LANDMARKS = slice(0, 10_000, 10), 5
 LEAST_HUBNESS, USUAL_HUBNESS = 0.15, 0.35
 VOTES = 3  # in a list of terms, a sense needs only a few friends
 

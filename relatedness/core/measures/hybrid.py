@@ -53,18 +53,17 @@ def score(index: Index, pairs: Pairs) -> Scored:
     """`details` has each signal's part of the score."""
     queries, found = pairs.queries, ensemble.weigh(index, pairs)
     sides, terms = np.array([pairs.a, pairs.b]), np.array([found.a, found.b])
-    lacked, read_as = found.read_as == ReadAs.UNKNOWN, found.read_as.copy()
-    asked, places = np.unique(sides[lacked], return_inverse=True)
-    read_as[lacked] = ReadAs.ENCODER * can_judge(index, queries, asked)[places]
-    keys = np.zeros(sides.shape, np.uint64)
-    keys[lacked] = Strings.of(_spellings(queries, asked)).hashes()[places]
+    by_encoder = left_to_encoder(index, queries)
+    lacked, keys = by_encoder[sides], np.zeros(len(queries), np.uint64)
+    keys[by_encoder] = Strings.of(_spellings(queries, np.flatnonzero(by_encoder))).hashes()
+    read_as = np.where(lacked, ReadAs.ENCODER, found.read_as)
     known, alone = (read_as != ReadAs.UNKNOWN).all(axis=0), lacked.any(axis=0)
-    same = np.where(alone, keys[0] == keys[1], found.scores == np.inf)
+    same = (found.scores == np.inf) | (alone & (keys[pairs.a] == keys[pairs.b]))
     if (unsure := lacked[::-1] & known & (terms >= 0)).any():
         terms[unsure] = _closest_senses(index, queries, sides[unsure], sides[::-1][unsure])
 
     closeness, wanted = np.zeros(len(pairs)), known & ~same
-    closeness[wanted] = _closeness(index, queries, sides[:, wanted], terms[:, wanted])
+    closeness[wanted] = _closeness(index, queries, sides[:, wanted], terms[:, wanted], alone[wanted])
     scales = cast(Scales, index.part("hybrid", Scales))
     parts = {name: np.where(alone, 0, part) for name, part in found.details.items()}
     parts["encoder"] = scales.weight[0] * closeness
@@ -73,9 +72,16 @@ def score(index: Index, pairs: Pairs) -> Scored:
     return Scored(scores, terms[0], terms[1], shared_out(scores, parts), read_as)
 
 
-def can_judge(index: Index, queries: Queries, asked: Array) -> Mask:
-    """Which of some texts, that the wiki lacks, the encoder can read."""
-    return legible(index, ["" if IDENTIFIER.fullmatch(text) else text for text in _spellings(queries, asked)])
+def left_to_encoder(index: Index, queries: Queries) -> Mask:
+    """The texts that the wiki lacks and the encoder can read.
+
+    A phrase that the wiki never writes is among them, since only the encoder knows if "red bull" is a name.
+    """
+    readings = read(index, queries)
+    lacked = (readings.terms < 0) & ~readings.attested
+    texts = _spellings(queries, np.flatnonzero(lacked))
+    lacked[lacked] = legible(index, ["" if IDENTIFIER.fullmatch(text) else text for text in texts])
+    return lacked
 
 
 def encode_terms(index: Index, queries: Queries, asked: Array, terms: Array) -> Vectors:
@@ -112,15 +118,20 @@ def _spellings(queries: Queries, asked: Array) -> list[str]:
     return [plain(queries.spellings[query]) for query in asked.tolist()]
 
 
-def _closeness(index: Index, queries: Queries, sides: Array, terms: Array) -> Scores:
+def _closeness(index: Index, queries: Queries, sides: Array, terms: Array, alone: Mask) -> Scores:
     """`sides` and `terms` have a row for each side of some pairs.
 
-    A cosine counts for less among things that are close to many (Conneau and others 2018).
+    Where the encoder judges `alone`, a cosine counts for less among things that are close to many (Conneau
+    and others 2018). Elsewhere the wiki's evidence has such a discount in it.
     """
     readings, i, j = renumbered(*(sides.astype(np.int64) << 32 | terms + 1))
     vectors = encode_terms(index, queries, readings >> 32, (readings & 0xFFFFFFFF) - 1)
-    hubness = vectors.hubness(encodings_of(index).landmarks, CLOSEST_LANDMARKS) - USUAL_HUBNESS
-    return _from_zero(vectors.cosines(i, j) - _parameters(index).hubness_weight * (hubness[i] + hubness[j]))
+    cosines = vectors.cosines(i, j)
+    if alone.any():
+        used, i, j = renumbered(i[alone], j[alone])
+        hubness = vectors.take(used).hubness(encodings_of(index).landmarks, CLOSEST_LANDMARKS) - USUAL_HUBNESS
+        cosines[alone] -= _parameters(index).hubness_weight * (hubness[i] + hubness[j])
+    return _from_zero(cosines)
 
 
 def _from_zero(cosines: Scores) -> Scores:
@@ -193,12 +204,15 @@ def _calibrate(work: Work[HybridParameters]) -> None:
     terms, a, b = sample_pairs(index, MOST_LINKED, PAIRS_OF_EACH_KIND)
     queries = look_up(index, []).with_terms(terms.astype(np.int32), index.titles(terms))
     evidence = ensemble.weigh(index, Pairs(queries, a, b)).scores
-    closeness = _closeness(index, queries, np.array([a, b]), terms[np.array([a, b])])
+    closeness, alone = (
+        _closeness(index, queries, np.array([a, b]), terms[np.array([a, b])], np.full(len(a), is_alone))
+        for is_alone in (False, True)
+    )
     share = parameters.links_only_encoder_share if index.manifest.links_only else parameters.encoder_share
     spreads = [np.std(each) if len(set(each)) > 1 else 1 for each in (evidence, closeness)]
     weight = share / (1 - share) * spreads[0] / spreads[1]
     joint = Scale.of(evidence + weight * closeness)
-    work.save("hybrid", Scales(np.array([weight]), joint, Scale.of(closeness)))
+    work.save("hybrid", Scales(np.array([weight]), joint, Scale.of(alone)))
 
 
 HYBRID = Component(
