@@ -115,6 +115,23 @@ def numbering(chosen: Array, size: int) -> Ids:
     return numbers
 
 
+def bounds_of(starts: Offsets, ends: Offsets, chosen: Array, most: Array | int) -> tuple[Offsets, Offsets]:
+    """Where some rows start, and their offsets once they are cut to `most` entries and joined."""
+    firsts = starts.take(chosen)
+    return firsts, _offsets(np.minimum(ends.take(chosen) - firsts, most))
+
+
+@kernel
+def gathered(values: Array, starts: Offsets, offsets: Offsets) -> Array:
+    """Some runs of values, one after another. A run is asked for early, since each lies far from the last."""
+    found = np.empty(offsets[-1], values.dtype)
+    for run, start in enumerate(starts):
+        prefetch(values, starts[min(run + AHEAD, len(starts) - 1)])
+        for at in range(offsets[run + 1] - offsets[run]):
+            found[np.uint64(offsets[run] + at)] = values[np.uint64(start + at)]
+    return found
+
+
 def count_pairs(firsts: Array, seconds: Array) -> tuple[Ids, Ids, Offsets]:
     """The distinct pairs in order, and how often each occurs."""
     packed, counts = np.unique(firsts.astype(np.int64) << 32 | seconds, return_counts=True)

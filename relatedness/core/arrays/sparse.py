@@ -8,7 +8,7 @@ import numpy as np
 from relatedness.core.arrays.hashing import free_slots, slot_of
 from relatedness.core.arrays.intrinsics import AHEAD, prefetch
 from relatedness.core.arrays.kernels import Array, Ids, Offsets, Scores, kernel, leaf
-from relatedness.core.arrays.ragged import Ragged, offsets_of, spans, stable_order
+from relatedness.core.arrays.ragged import Ragged, bounds_of, gathered, offsets_of, stable_order
 
 
 class Sparse(NamedTuple):
@@ -37,8 +37,8 @@ class Sparse(NamedTuple):
     @staticmethod
     def of_rows(rows: Ragged, chosen: Array, most: Array | int) -> "Sparse":
         """The first entries of some rows, each with the weight 1."""
-        lengths = np.minimum(rows.lengths(chosen), most)
-        return Sparse.of_lengths(lengths, rows.ids[spans(rows.starts[chosen], lengths)])
+        starts, offsets = bounds_of(rows.starts, rows.ends, chosen, most)
+        return Sparse(offsets, gathered(rows.ids, starts, offsets), np.ones(offsets[-1], np.float32))
 
     @staticmethod
     def stacked(pieces: Sequence["Sparse"]) -> "Sparse":
@@ -65,10 +65,8 @@ class Sparse(NamedTuple):
 
     def take(self, chosen: Array, most: Array | int = 1 << 31) -> "Sparse":
         """Some rows, cut to their first entries."""
-        starts = self.offsets[chosen]
-        lengths = np.minimum(self.offsets[chosen + 1] - starts, most)
-        entries = spans(starts, lengths)
-        return Sparse.of_lengths(lengths, self.ids[entries], self.weights[entries])
+        starts, offsets = bounds_of(self.offsets[:-1], self.offsets[1:], chosen, most)
+        return Sparse(offsets, gathered(self.ids, starts, offsets), gathered(self.weights, starts, offsets))
 
     def where(self, kept: Array) -> "Sparse":
         """The entries under a mask."""

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel
+from relatedness.core.arrays.intrinsics import AHEAD, prefetch
+from relatedness.core.arrays.kernels import Array, Ids, Scores, kernel, leaf
 from relatedness.core.arrays.sparse import Sparse
 
 
@@ -40,8 +41,12 @@ class Vectors(NamedTuple):
         """For each row, the weighted sum of the vectors that it lists."""
         return rows.weighted(rows.weights * self.scales[rows.ids]).times_dense(self.codes)
 
-    def cosines(self, a: Ids, b: Ids) -> Scores:
-        return _cosines(self, a, b)
+    def cosines(self, a: Ids, b: Ids, others: "Vectors | None" = None) -> Scores:
+        """Of each vector `a[i]` to the vector `b[i]`, which is one of `others` if those are given."""
+        return _cosines(self, a, self if others is None else others, b)
+
+    def cosines_to(self, chosen: Ids, others: "Vectors", other: int = 0) -> Scores:
+        return self.cosines(chosen, np.full(len(chosen), other, np.int32), others)
 
     def hubness(self, others: "Vectors", count: int) -> Scores:
         """Each vector's mean cosine to the closest others, except the first, which may be itself."""
@@ -70,27 +75,24 @@ def _quantised(directions: Array) -> tuple[Array, Array]:
     return codes, scales
 
 
+@leaf
+def cosine(first: Vectors, i: int, second: Vectors, j: int) -> float:
+    total = np.int32(0)
+    for at in range(first.codes.shape[1]):
+        # Sums that stay 32 bits wide compile to vector instructions.
+        total = np.int32(total + np.int32(first.codes[i, at]) * np.int32(second.codes[j, at]))
+    return min(1.0, first.scales[i] * second.scales[j] * np.float32(total))
+
+
 @kernel
-def _cosines(vectors: Vectors, a: Ids, b: Ids) -> Scores:
-    codes, scales = vectors
+def _cosines(first: Vectors, a: Ids, second: Vectors, b: Ids) -> Scores:
     cosines = np.empty(len(a))
     for pair in range(len(a)):
-        first = Vectors(codes[a[pair] : a[pair] + 1], scales[a[pair] : a[pair] + 1])
-        cosines[pair] = min(1.0, cosines_to(first, codes[b[pair]], scales[b[pair]])[0])
-    return cosines
-
-
-@kernel
-def cosines_to(vectors: Vectors, code: Array, scale: np.float32) -> Array:
-    """The cosine of each vector to one other."""
-    codes, scales = vectors
-    wide, cosines = code.astype(np.int16), np.empty(len(scales), np.float32)
-    for row in range(len(scales)):
-        total = np.int32(0)
-        for dimension in range(len(wide)):
-            # Sums that stay 32 bits wide compile to vector instructions.
-            total = np.int32(total + np.int32(codes[row, dimension]) * np.int32(wide[dimension]))
-        cosines[row] = scales[row] * scale * np.float32(total)
+        later = a[min(pair + AHEAD // 2, len(a) - 1)]
+        prefetch(first.scales, later)
+        for line in range(0, first.codes.shape[1], 64):
+            prefetch(first.codes, later * first.codes.shape[1] + line)
+        cosines[pair] = cosine(first, a[pair], second, b[pair])
     return cosines
 
 
@@ -99,11 +101,11 @@ def _closest(vectors: Vectors, others: Vectors, count: int) -> Scores:
     """Each vector's highest positive cosines to the others, in falling order."""
     closest = np.zeros((len(vectors.scales), count))
     for row, best in enumerate(closest):
-        for cosine in cosines_to(others, vectors.codes[row], vectors.scales[row]):
-            place = count - 1
-            if cosine > best[place]:
-                while place and cosine > best[place - 1]:
+        for other in range(len(others.scales)):
+            place, found = count - 1, cosine(vectors, row, others, other)
+            if found > best[place]:
+                while place and found > best[place - 1]:
                     best[place] = best[place - 1]
                     place -= 1
-                best[place] = cosine
+                best[place] = found
     return closest

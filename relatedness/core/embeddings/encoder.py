@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from relatedness.core.arrays.batches import with_progress
-from relatedness.core.arrays.kernels import Array, on_all_cores
+from relatedness.core.arrays.kernels import CORES, Array, on_all_cores
 from relatedness.core.arrays.vectors import unit
 from relatedness.core.embeddings.model_files import ModelFiles, find_model
 from relatedness.core.errors import Refusal
@@ -75,7 +75,7 @@ class Encoder:
                 alike.setdefault(len(piece), []).append((row, piece))
         batches = []
         for length, pieces in sorted(alike.items()):
-            step = max(BATCH_TOKENS // (length + 2), 1)
+            step = max(min(BATCH_TOKENS // (length + 2), -(-len(texts) // CORES)), 1)
             batches += [pieces[at : at + step] for at in range(0, len(pieces), step)]
         sums = np.zeros((len(texts), self.dimensions), np.float32)
         found = on_all_cores(lambda batch: self._run([piece for _, piece in batch]), batches)

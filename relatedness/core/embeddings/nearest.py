@@ -6,7 +6,7 @@ import numpy as np
 
 from relatedness.core.arrays.intrinsics import count_bits
 from relatedness.core.arrays.kernels import Array, Ids, kernel, on_all_cores
-from relatedness.core.arrays.vectors import Vectors, cosines_to
+from relatedness.core.arrays.vectors import Vectors
 
 BLOCK = 250_000  # below this, starting threads costs more than it saves
 # How many vectors of a block are read whole: some, some for each that is wanted, and a share of the block.
@@ -28,41 +28,33 @@ class BinaryCodes(NamedTuple):
 
 def nearest(vectors: Vectors, signs: BinaryCodes, others: Vectors, top: int) -> Ids:
     """The `top` closest to each of a few others, in no order."""
-    size, wanted = len(vectors.scales), BinaryCodes.of(others).bits.T.copy()
+    wanted = BinaryCodes.of(others).bits.T.copy()
 
     def closest(among: Ids, other: int) -> Ids:
-        cosines = cosines_to(vectors.take(among), others.codes[other], others.scales[other])
+        cosines = vectors.cosines_to(among, others, other)
         return among[cosines.argpartition(-top)[-top:]] if top < len(among) else among
 
     def search(start: int) -> list[Ids]:
-        end = min(start + BLOCK, size)
-        most = SHORTLIST + FOR_EACH_WANTED * top + int(SHARE_OF_BLOCK * (end - start))
-        return [closest(_alike(signs.bits, start, end, bits, most), at) for at, bits in enumerate(wanted)]
+        found = []
+        for other, bits in enumerate(wanted):
+            distances = _distances(signs.bits, start, start + BLOCK, bits)
+            most = SHORTLIST + FOR_EACH_WANTED * top + int(SHARE_OF_BLOCK * len(distances))
+            furthest = np.partition(distances, most)[most] if most < len(distances) else distances.max()
+            found.append(closest((start + np.flatnonzero(distances <= furthest)).astype(np.int32), other))
+        return found
 
-    if size <= BLOCK:
+    if len(vectors.scales) <= BLOCK:
         return np.concatenate(search(0))
-    found = zip(*on_all_cores(search, range(0, size, BLOCK)), strict=True)
+    found = zip(*on_all_cores(search, range(0, len(vectors.scales), BLOCK)), strict=True)
     return np.concatenate([closest(np.concatenate(blocks), other) for other, blocks in enumerate(found)])
 
 
 @kernel
-def _alike(bits: Array, start: int, end: int, wanted: Array, most: int) -> Ids:
-    """Of some columns, the `most` that differ from the wanted one in the fewest bits."""
-    distances = np.zeros(end - start, np.uint16)
+def _distances(bits: Array, start: int, end: int, wanted: Array) -> Array:
+    """In how many bits each of some columns differs from the wanted one."""
+    distances = np.zeros(min(end, bits.shape[1]) - start, np.uint16)
     for row in range(len(wanted)):
         words, word = bits[row][start:end], wanted[row]
         for at in range(len(distances)):
             distances[at] += np.uint16(count_bits(words[at] ^ word))
-    counts = np.zeros(64 * len(wanted) + 1, np.int64)
-    for distance in distances:
-        counts[distance] += 1
-    found = np.empty(min(most, len(distances)), np.int32)
-    furthest, ties = 0, len(found)
-    while ties > counts[furthest]:
-        furthest, ties = furthest + 1, ties - counts[furthest]
-    written = 0
-    for at, distance in enumerate(distances):
-        if distance <= furthest and (distance < furthest or ties):
-            found[written] = start + at
-            written, ties = written + 1, ties - (distance == furthest)
-    return found
+    return distances

@@ -2,15 +2,16 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 from urllib.parse import parse_qs, unquote, urlsplit
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Mask
+from relatedness.core.arrays.kernels import Array, Ids, Mask, Outcome
 from relatedness.core.arrays.ragged import Ragged, offsets_of
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.lexicon import Senses, find_senses
@@ -27,6 +28,7 @@ PINNED = re.compile(
     | (https?://[^/\s]+ | [\w-]+(\.[\w-]+)+) / (wiki/ | \S*index\.php\b/?) (?P<path>.+)""",
     re.DOTALL | re.VERBOSE,
 )
+MAY_PIN = re.compile(r"[\[/%［／]")
 QUOTED = re.compile(r"""["'“”‘’„‚«»‹›「『]\s*(.+?)\s*["'“”‘’«»‹›」』]\.?""", re.DOTALL)
 Found = tuple[Array, Senses]  # some queries, and a row of senses for each
 
@@ -85,6 +87,18 @@ class Pairs:
         return len(self.a)
 
 
+def per_queries(work: Callable[[Index, Queries], Outcome]) -> Callable[[Index, Queries], Outcome]:
+    """Do it once, since several measures, or the search and the scoring of one, see the same queries."""
+    known: WeakKeyDictionary[Queries, Outcome] = WeakKeyDictionary()
+
+    def remembered(index: Index, queries: Queries) -> Outcome:
+        if queries not in known:
+            known[queries] = work(index, queries)
+        return known[queries]
+
+    return remembered
+
+
 def pin(title: str) -> str:
     """The text that means exactly this article."""
     return f"[[{title}]]"
@@ -131,27 +145,26 @@ def look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries:
 def _look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries:
     """A text that is no article's title is tried in plainer and plainer spellings, and then by its lemma."""
     lexicon, names, spellings = index.lexicon, index.names, [composed(text) for text in texts]
-    exact, pinned = find_senses(lexicon, names, Strings.of(spellings)), np.zeros(len(texts), np.bool_)
-    as_typed = Queries(texts, spellings, *exact, pinned)
-    missed = np.flatnonzero((as_typed.titled < 0) | (as_typed.titled >= index.manifest.articles)).tolist()
+    pinned = _unpin(index, spellings) if lemmas else np.zeros(len(texts), np.bool_)
+    exact = find_senses(lexicon, names, Strings.of(spellings))
+    as_typed, everything = Queries(texts, spellings, *exact, pinned), np.arange(len(texts))
+    is_wanted = (as_typed.titled >= index.manifest.articles) & ~pinned
+    missed = np.flatnonzero((as_typed.titled < 0) | is_wanted).tolist()
     if not (lemmas and missed):
-        return as_typed
+        is_exact = (exact.rows.lengths()[pinned] == 1).all()
+        return (
+            as_typed
+            if is_exact
+            else Queries(texts, spellings, *_merged([(everything, exact)], pinned), pinned)
+        )
     found: list[Found] = []
 
     def search(respelt: dict[int, str]) -> None:
         if respelt:
             found.append((np.array([*respelt]), find_senses(lexicon, names, Strings.of([*respelt.values()]))))
 
-    plain = {query: unwrapped(spellings[query]) for query in missed}
-    plainer = {query: text.removesuffix(".").removesuffix("。") for query, text in plain.items()}
-    if pins := {
-        q: title for q in missed if (title := pinned_title(spellings[q]) or pinned_title(plainer[q]))
-    }:
-        pinned[[*pins]] = True
-        targets = dict(
-            zip(pins, article_titles(Strings.of([*pins.values()]), lexicon.alphabet).texts(), strict=True)
-        )
-        plain, plainer = plain | targets, plainer | targets
+    plain = {query: spellings[query] if pinned[query] else unwrapped(spellings[query]) for query in missed}
+    plainer = {query: text if pinned[query] else _unstopped(text) for query, text in plain.items()}
     search({query: text for query, text in plain.items() if text != spellings[query]})
     search({query: text for query, text in plainer.items() if text != plain[query]})
     for query, text in plainer.items():
@@ -162,16 +175,34 @@ def _look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries
     entries = names_spelt(index.prefixes, names, lexicon, Strings.of([text for _, text in tried])).tolist()
     search({query: names.texts.text(at) for (query, _), at in zip(tried, entries, strict=True) if at >= 0})
     # What was typed comes first, unless it only names a page that was never written.
-    is_wanted = as_typed.titled >= index.manifest.articles
-    everything = np.arange(len(texts))
     found = [
         (np.where(is_wanted, -1, everything), exact),
         *found,
         (np.where(is_wanted, everything, -1), exact),
     ]
-    inflected = [query for query in missed if as_typed.titled[query] < 0 and query not in pins]
+    inflected = np.flatnonzero((as_typed.titled < 0) & ~pinned).tolist()
     search({q: base for q in inflected if (base := _with_lemma(spellings[q], index.manifest.language))})
     return Queries(texts, spellings, *_merged(found, pinned), pinned)
+
+
+def _unpin(index: Index, spellings: list[str]) -> Mask:
+    """Which texts pin an article. Each of those is replaced by its title."""
+    marked = ((query, text) for query, text in enumerate(spellings) if MAY_PIN.search(text))
+    pins = {
+        query: title
+        for query, text in marked
+        if (title := pinned_title(text) or pinned_title(_unstopped(unwrapped(text))))
+    }
+    pinned = np.zeros(len(spellings), np.bool_)
+    if pins:
+        titles = article_titles(Strings.of([*pins.values()]), index.lexicon.alphabet).texts()
+        for query, title in zip(pins, titles, strict=True):
+            spellings[query], pinned[query] = title, True
+    return pinned
+
+
+def _unstopped(text: str) -> str:
+    return text.removesuffix(".").removesuffix("。")
 
 
 def _with_lemma(text: str, language: str) -> str | None:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from typing import NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from relatedness.core.embeddings.vocabulary import (
     written_words,
 )
 from relatedness.core.graph.record import LABEL, REDIRECT, TITLE
-from relatedness.core.linking.lookup import Queries
+from relatedness.core.linking.lookup import Queries, per_queries
 from relatedness.core.linking.phrases import are_ordinary, phrases_of
 from relatedness.core.results import ReadAs, Scored
 from relatedness.core.storage.index import Index
@@ -55,18 +54,9 @@ class Readings(NamedTuple):
         return Scored(scores, self.terms[a], self.terms[b], details or {}, read_as[np.array([a, b])])
 
 
-# Several measures, and the search and the scoring of one, read the same queries.
-_known: WeakKeyDictionary[Queries, Readings] = WeakKeyDictionary()
-
-
+@per_queries
 def read(index: Index, queries: Queries) -> Readings:
     """Each query in its first sense. A pinned article has its title's words, unless it has namesakes."""
-    if queries not in _known:
-        _known[queries] = _read(index, queries)
-    return _known[queries]
-
-
-def _read(index: Index, queries: Queries) -> Readings:
     terms, texts = queries.first, list(queries.spellings)
     if len(pins := np.flatnonzero(queries.pinned)):
         has_own_name = (terms[pins] >= 0) & ~has_namesakes(index, terms[pins])

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from relatedness.core.arrays.batches import in_tiles
+from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.embeddings.articles import own_descriptions
@@ -28,16 +29,18 @@ def read_bags(index: Index, texts: Sequence[str]) -> Sparse:
     """Each text's words, by log tf * idf. Words that the wiki lacks are numbered after its own."""
     language, size = index.manifest.language, len(vocabulary_of(index).idf)
     written, offsets = written_words(index, texts)
-    words, forms = find_words(index, written, offsets), written.texts()
+    numbers, firsts = Interner().add(written.hashes())
+    written = written.take(firsts)
+    (_, words, idf), forms = find_words(index, written, np.array([0, written.size])), written.texts()
     strangers: dict[str, int] = {}
-    for place in np.flatnonzero(words.ids < 0).tolist():
-        words.ids[place] = size + strangers.setdefault(lemma(forms[place], language), len(strangers))
-    stop, counts = stop_words(language), words.weighted(np.ones(len(forms))).sum_duplicates().weights
+    for form in np.flatnonzero(words < 0).tolist():
+        words[form] = size + strangers.setdefault(lemma(forms[form], language), len(strangers))
+    stop = stop_words(language)
     # Names cannot tell how common a word is, so with no list either, the shortest words are taken to be.
     short = 2 if index.manifest.links_only and not stop else 0
-    is_stop = [form.lower() in stop or len(form) <= short for form in forms]
-    bags = words.weighted(words.weights * np.where(is_stop, STOP_WORD, 1))
-    bags = bags.sum_duplicates()
+    weights = idf * np.where([form.lower() in stop or len(form) <= short for form in forms], STOP_WORD, 1)
+    bags = Sparse.of_lengths(np.diff(offsets), words[numbers], weights[numbers]).sum_duplicates()
+    counts = Sparse.of_lengths(np.diff(offsets), words[numbers]).sum_duplicates().weights
     return bags.weighted(bags.weights * (1 + np.log(counts)) / counts)
 
 

@@ -148,10 +148,11 @@ class Model(NamedTuple):
             return self.signals(readings, sides, a, b).sum(axis=1)
         readings, embeddings = readings.take(sides), embeddings_of(self.wiki)
         written = np.flatnonzero((readings.terms >= 0) & (readings.terms < self.wiki.manifest.articles))
-        both = Vectors.stacked(2 * [self.vectors(readings)])
+        vectors = self.vectors(readings)
+        own = vectors.take(np.arange(len(sides)))
         described = embeddings.words.sums(embeddings.descriptions.take(readings.terms[written]))
-        both.codes[written], both.scales[written] = Vectors.of(described)
-        closeness = both.cosines(a, b + len(sides)) + both.cosines(b, a + len(sides))
+        own.codes[written], own.scales[written] = Vectors.of(described)
+        closeness = own.cosines(a, b, vectors) + own.cosines(b, a, vectors)
         return closeness + self.parameters.link_weight * self.links(readings, a, b)
 
     def usage(self, readings: Readings, a: Ids, b: Ids) -> Scores:

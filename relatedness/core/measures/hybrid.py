@@ -145,8 +145,8 @@ def _closest_senses(index: Index, queries: Queries, asked: Array, others: Array)
     senses = Sparse.of_lengths(np.bincount(every.asked), every.terms, margins).take(asked)
     (rows, terms), (texts, places) = senses.compacted(), np.unique(others, return_inverse=True)
     lacked = encode_words(index, _spellings(queries, texts))
-    both = Vectors.stacked([Vectors.of(encode_senses(index, terms)), lacked])
-    cosines = both.cosines(rows.ids, (len(terms) + places[rows.owners()]).astype(np.int32))
+    beside = places[rows.owners()].astype(np.int32)
+    cosines = Vectors.of(encode_senses(index, terms)).cosines(rows.ids, beside, lacked)
     return senses.weighted(3 + cosines - senses.weights).top_k(1).ids
 
 

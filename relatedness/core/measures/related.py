@@ -8,7 +8,7 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.arrays.ragged import spans
-from relatedness.core.arrays.vectors import Vectors, cosines_to
+from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.embeddings.vocabulary import embeddings_of, lemmas_of, vocabulary_of, written_words
 from relatedness.core.graph.record import REDIRECT
 from relatedness.core.linking.lookup import Pairs, Queries, look_up, pinned_title
@@ -110,9 +110,9 @@ def _words(index: Index, queries: Queries, closest: Array, top: int) -> list[str
         centre = vectors_of(index, queries, readings, parameters_of(index)).directions(
             np.arange(len(readings.terms))
         )
-        code, scale = Vectors.of(centre.sum(axis=0, keepdims=True))
-        cosines = cosines_to(embeddings.words, code[0], scale[0]) * (vocabulary.postings.lengths() >= USED_BY)
-        nearest = np.argsort(-cosines)[: min(BORROWED * top, np.count_nonzero(cosines > 0))]
+        used = np.flatnonzero(vocabulary.postings.lengths() >= USED_BY).astype(np.int32)
+        cosines = embeddings.words.cosines_to(used, Vectors.of(centre.sum(axis=0, keepdims=True)))
+        nearest = used[np.argsort(-cosines)[: min(BORROWED * top, np.count_nonzero(cosines > 0))]]
         words = np.concatenate([nearest, embeddings.descriptions.take(closest, DESCRIBING).ids])
         texts += vocabulary.written.take(words[vocabulary.postings.lengths()[words] >= USED_BY]).texts()
     stop = stop_words(index.manifest.language) | {*lemmas_of(index, " ".join(queries.spellings))}

@@ -9,7 +9,7 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Ids, Scores, kernel
 from relatedness.core.arrays.sparse import Sparse
-from relatedness.core.arrays.vectors import Vectors, cosines_to
+from relatedness.core.arrays.vectors import Vectors, cosine
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.measures.bags import known_words, read_bags
@@ -66,16 +66,14 @@ def _alignments(bags: Sparse, vectors: Vectors, a: Ids, b: Ids) -> Scores:
 
     `vectors` lies beside the bags' words.
     """
-    (offsets, words, weights), (codes, scales) = bags, vectors
-    found = np.empty(len(a))
+    (offsets, words, weights), found = bags, np.empty(len(a))
     for pair in range(len(a)):
         start, end = offsets[b[pair]], offsets[b[pair] + 1]
-        partners, closest = Vectors(codes[start:end], scales[start:end]), np.zeros(end - start)
-        forward = backward = 0.0
+        closest, forward, backward = np.zeros(end - start), 0.0, 0.0
         for here in range(offsets[a[pair]], offsets[a[pair] + 1]):
             best = 0.0
-            for place, cosine in enumerate(cosines_to(partners, codes[here], scales[here])):
-                match = 1.0 if words[here] == words[start + place] else cosine
+            for place, there in enumerate(range(start, end)):
+                match = 1.0 if words[here] == words[there] else cosine(vectors, here, vectors, there)
                 best, closest[place] = max(best, match), max(closest[place], match)
             forward += weights[here] * best**2
         for place in range(end - start):

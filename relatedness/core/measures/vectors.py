@@ -10,12 +10,12 @@ import numpy as np
 from relatedness.core.arrays.batches import in_tiles
 from relatedness.core.arrays.kernels import Array, Ids, Scores
 from relatedness.core.arrays.sparse import Sparse
-from relatedness.core.arrays.vectors import Vectors, cosines_to, unit
+from relatedness.core.arrays.vectors import Vectors, unit
 from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.graph.record import REDIRECT, TITLE
-from relatedness.core.linking.lookup import Pairs, Queries
+from relatedness.core.linking.lookup import Pairs, Queries, per_queries
 from relatedness.core.linking.readings import Readings, apart, are_same, has_namesakes, read
 from relatedness.core.measures.measure import NOT_THE_SAME, Measure, parameters_of
 from relatedness.core.results import Scored
@@ -71,10 +71,7 @@ def score(index: Index, pairs: Pairs) -> Scored:
 
 
 def score_articles(index: Index, query: Queries, articles: Ids) -> Scores:
-    (code,), (scale,) = _of_query(index, query)
-    return _from_cosines(
-        cosines_to(articles_of(index).vectors.take(articles), code, scale).astype(np.float64)
-    )
+    return _from_cosines(articles_of(index).vectors.cosines_to(articles, _of_query(index, query)))
 
 
 def candidates(index: Index, query: Queries, top: int) -> Ids:
@@ -82,6 +79,7 @@ def candidates(index: Index, query: Queries, top: int) -> Ids:
     return articles_of(index).nearest(_of_query(index, query), top + 1)
 
 
+@per_queries
 def _of_query(index: Index, query: Queries) -> Vectors:
     return vectors_of(index, query, read(index, query), parameters_of(index))
 

@@ -8,11 +8,11 @@ from relatedness.core.embeddings.nearest import BinaryCodes, nearest
 VECTORS = Vectors.of(np.random.default_rng(0).standard_normal((200, 70), np.float32))
 
 
-@pytest.mark.parametrize("most", [1, 7, 150, 500])
-def test_the_shortlist_is_as_in_plain_python(most):
+@pytest.mark.parametrize("end", [21, 170, 500])
+def test_the_distances_are_as_in_plain_python(end):
     bits, positive = BinaryCodes.of(VECTORS).bits, VECTORS.codes > 0
-    expected = sorted(range(20, 170), key=lambda row: (positive[row] != positive[3]).sum())[:most]
-    assert module._alike(bits, 20, 170, bits[:, 3].copy(), most).tolist() == sorted(expected)
+    expected = [sum(row != positive[3]) for row in positive[20:end]]
+    assert module._distances(bits, 20, end, bits[:, 3].copy()).tolist() == expected
 
 
 @pytest.mark.parametrize("block", [7, 64, 1000])

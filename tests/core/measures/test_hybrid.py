@@ -66,6 +66,13 @@ def test_a_name_that_the_wiki_lacks_is_judged_by_the_encoder_alone(sample, name)
     assert sample.score([(name, "Taylor_Swift")]) == 1
 
 
+def test_a_phrase_is_read_as_words_only_if_the_wiki_writes_it(sample):
+    """Only the encoder knows which of the others are names."""
+    phrases = ["big city", "hunger games", "black mirror", "cold weather"]
+    assert [sample.compare(each, "film", ["ensemble"]).a.read_as for each in phrases] == ["words"] * 4
+    assert [sample.compare(each, "film").a.read_as for each in phrases] == ["words"] + ["encoder"] * 3
+
+
 def test_beside_such_a_name_the_encoder_chooses_the_sense(sample):
     assert sample.compare("iPhone", "apple").b.title == "Apple Computer"
     assert sample.compare("apple", "smoothies").a.title == "Apple"
