@@ -15,10 +15,10 @@ import numpy as np
 import relatedness
 from bench.harness import heading, line
 from relatedness.core.arrays.kernels import Scores
-from relatedness.core.evaluation.bootstrap import interval, resample
 from relatedness.core.evaluation.correlation import filled, pearson, spearman, why_undefined
 from relatedness.core.evaluation.judgements import Kind
 from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.evaluation.statistics.bootstrap import interval, resample
 from relatedness.core.linking.lookup import pinned_title
 from relatedness.core.wiki import Wiki
 
@@ -59,7 +59,7 @@ def read_datasets(files: Sequence[str]) -> Iterator[Dataset]:
         pairs = read.queries()
         yield Dataset(Path(path).stem, pairs, read.human, read.kind == Kind.TEXTS)
         if matrix:
-            texts, sides = read.numbered()
+            texts, sides = read.numbered
             later = np.flatnonzero(sides.min(axis=0) >= len(texts) // 2)
             yield Dataset(
                 f"{Path(path).stem}, second half", [pairs[i] for i in later], read.human[later], True

@@ -22,11 +22,11 @@ from relatedness.core.arrays.kernels import Array, Scores
 from relatedness.core.arrays.vectors import unit
 from relatedness.core.embeddings.pretrained import encoder_of
 from relatedness.core.embeddings.vocabulary import vocabulary_of
-from relatedness.core.evaluation.analysis import analyse
 from relatedness.core.evaluation.correlation import filled, spearman
 from relatedness.core.evaluation.judgements import Judgements, Kind
 from relatedness.core.evaluation.reader import read_pairs
-from relatedness.core.evaluation.results import Scoring
+from relatedness.core.evaluation.runs import Scoring
+from relatedness.core.evaluation.statistics.analysis import analyse
 from relatedness.core.ingest import pipeline
 from relatedness.core.linking.lookup import pinned_title
 from relatedness.core.measures.measure import distinct

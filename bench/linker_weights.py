@@ -11,7 +11,7 @@ import click
 import numpy as np
 
 import relatedness
-from relatedness.core.evaluation.parsing.marked_texts import read_marked_texts
+from relatedness.core.evaluation.marked_texts import read_marked_texts
 from relatedness.core.linking.linker import confidence, links, training
 from relatedness.core.linking.linker.model import Weights
 from relatedness.core.linking.linker.short_forms import full_names

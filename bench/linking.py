@@ -15,8 +15,13 @@ import numpy as np
 
 import relatedness
 from bench.harness import duration, heading, line, p95, race, race_heading, run, timed
-from relatedness.core.evaluation.linking import ERRORS, Verdict, judge_linker, summarise
-from relatedness.core.evaluation.parsing.marked_texts import read_marked_texts
+from relatedness.core.evaluation.marked_texts import (
+    ERRORS,
+    Verdict,
+    judge_linker,
+    read_marked_texts,
+    summarise,
+)
 from relatedness.core.wiki import Wiki
 
 BANDS = [0.3, 0.5, 0.7, 0.9, 1.01]

@@ -30,7 +30,7 @@ print(vectors.evaluate_word_pairs(sys.argv[2], restrict_vocab=len(vectors))[1][0
 
 def write_vectors(path: Path, words: int, dimensions: int) -> None:
     """Random vectors. Nine tenths of the dataset's words are spread through the file, up to its last line."""
-    known = sorted({word.lower() for word in read_pairs(DATASET).numbered()[0]})
+    known = sorted({word.lower() for word in read_pairs(DATASET).numbered[0]})
     known = [word for at, word in enumerate(known) if at % 10]
     names = dict(zip(np.linspace(0, words - 1, len(known), dtype=int).tolist(), known, strict=True))
     vectors = np.random.default_rng(0).normal(size=(DISTINCT_VECTORS, dimensions)).round(4).astype("<f4")

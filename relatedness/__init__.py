@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 from relatedness.core.errors import NotFound, Refusal, TooLarge
 
 if TYPE_CHECKING:
-    from relatedness.core.evaluation.contract import check_measure
-    from relatedness.core.evaluation.harness import benchmark
-    from relatedness.core.evaluation.leaderboard import leaderboard
+    from relatedness.core.evaluation.benchmark import benchmark
+    from relatedness.core.evaluation.reports.leaderboard import leaderboard
+    from relatedness.core.evaluation.systems.contract import check_measure
     from relatedness.core.wiki import Wiki, build
 
 __all__ = ["NotFound", "Refusal", "TooLarge", "benchmark", "build", "check_measure", "leaderboard", "open"]
 
 # Each is imported when it is first used, so that `import relatedness` stays quick.
 _MODULES = {
-    "benchmark": "relatedness.core.evaluation.harness",
+    "benchmark": "relatedness.core.evaluation.benchmark",
     "build": "relatedness.core.wiki",
-    "check_measure": "relatedness.core.evaluation.contract",
-    "leaderboard": "relatedness.core.evaluation.leaderboard",
+    "check_measure": "relatedness.core.evaluation.systems.contract",
+    "leaderboard": "relatedness.core.evaluation.reports.leaderboard",
 }
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from relatedness.core.evaluation import bootstrap
+from relatedness.core.evaluation.statistics import bootstrap
 from relatedness.core.ingest import pipeline
 from relatedness.core.ingest.writer import export
 from relatedness.core.measures import REGISTRY

@@ -12,7 +12,7 @@ from relatedness.api import datasets, jobs, lists, queries, runs, wikis
 from relatedness.api.common import READING
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.options import Question
+from relatedness.core.evaluation.files.options import Question
 from relatedness.refusals import error_response, refuse, server_error
 from relatedness.throttle import BYTES_A_PAIR, charge
 

@@ -12,10 +12,10 @@ from pydantic import BaseModel, BeforeValidator, create_model, model_validator
 
 from relatedness import deleting
 from relatedness.api.common import WRITING, Sharing, Slice, responses
-from relatedness.core.evaluation.judgements import Judgements, Kind, Rejected
-from relatedness.core.evaluation.options import Options
-from relatedness.core.evaluation.parsing.marked_texts import are_marked_texts, read_marked_texts
-from relatedness.core.evaluation.reader import read_bytes, read_pairs
+from relatedness.core.evaluation.datasets import read_contents
+from relatedness.core.evaluation.files.decoding import read_bytes
+from relatedness.core.evaluation.files.options import Options
+from relatedness.core.evaluation.judgements import Kind, Rejected
 from relatedness.models.datasets import CREDIT_LENGTH, NAME_LENGTH, Dataset, name_for
 from relatedness.throttle import charge
 
@@ -92,10 +92,8 @@ def upload_dataset(
     gold: File[UploadedFile | None] = None,
 ) -> Status:
     """Keep a file of pairs or of marked texts. If it is ambiguous, the error names a field to add."""
-    data, options = read_bytes(file), Options(**form.dict(include=set(_READING)))
-    judgements = None if are_marked_texts(data) else read_pairs(data, options, gold)
-    name = form.name.strip() or name_for(judgements, file.name or "")
-    contents = read_marked_texts(data) if judgements is None else judgements
+    contents = read_contents(read_bytes(file), Options(**form.dict(include=set(_READING))), gold)
+    name = form.name.strip() or name_for(contents, file.name or "")
     owner = cast(User, request.user)
     return Status(201, Dataset.objects.store(contents, name, owner, form.shared, form.credit))
 
@@ -112,14 +110,14 @@ def get_dataset(request: HttpRequest, pk: int) -> Dataset:
 @paginate(Slice)
 def get_rejected(request: HttpRequest, pk: int) -> list[Rejected]:
     """The lines that were left out, each with its reason."""
-    return _read(request, pk).rejected
+    return _read(request, pk).judgements(with_rejected=True).rejected
 
 
 @router.get("/datasets/{int:pk}/pairs", response=responses(list[JudgedPair]))
 @paginate(Slice)
 def get_pairs(request: HttpRequest, pk: int) -> list[tuple[str, str, float]]:
     """The pairs as they were typed, in the file's order."""
-    return list(_read(request, pk).rows())
+    return list(_read(request, pk).judgements().rows())
 
 
 @router.patch("/datasets/{int:pk}", response=responses(DatasetSummary), auth=WRITING)
@@ -137,7 +135,7 @@ def delete_dataset(request: HttpRequest, pk: int) -> Status:
     return Status(204, None)
 
 
-def _read(request: HttpRequest, pk: int) -> Judgements:
+def _read(request: HttpRequest, pk: int) -> Dataset:
     dataset = get_object_or_404(Dataset.objects.visible_to(request.user), pk=pk)
     charge(request, pairs=dataset.reading_cost)
-    return dataset.judgements()
+    return dataset

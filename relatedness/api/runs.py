@@ -12,8 +12,8 @@ from relatedness import deleting
 from relatedness.api.common import WRITING, Measures, Sharing, Slice, responses
 from relatedness.api.jobs import JobStatus, get_job
 from relatedness.core import limits
-from relatedness.core.evaluation.bootstrap import SEED
-from relatedness.core.evaluation.systems import checked_name, read_upload
+from relatedness.core.evaluation.statistics.bootstrap import SEED
+from relatedness.core.evaluation.systems.outside import checked_name, read_upload
 from relatedness.jobs import benchmark
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import Run

@@ -6,11 +6,10 @@ import numpy as np
 import plotly.graph_objects as go
 
 from relatedness.charts.theme import AMBER, GREY, RED, TEAL, figure, plain
-from relatedness.core.evaluation.board import Board
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.leaderboard import LABELS
-from relatedness.core.evaluation.results import Results, Statistic
+from relatedness.core.evaluation.reports.leaderboard import Leaderboard
+from relatedness.core.evaluation.runs import STATISTICS, Results, Statistic
 
 SCATTER_POINTS = 2000
 CURVES_SHOWN = 4
@@ -36,7 +35,7 @@ def bars(results: Results, view: str, statistic: Statistic, ceiling: float | Non
         ),
         height=_height(results),
         bargap=0.35 if len(results) > 2 else 0.6,
-        xaxis={"title": LABELS[statistic], "range": [min(0, low.min() - 0.02), 1]},
+        xaxis={"title": STATISTICS[statistic], "range": [min(0, low.min() - 0.02), 1]},
         yaxis={"type": "category", "autorange": "reversed", "ticklabelstandoff": 6},
     )
     if ceiling is not None:
@@ -45,9 +44,9 @@ def bars(results: Results, view: str, statistic: Statistic, ceiling: float | Non
     return chart
 
 
-def across_datasets(board: Board) -> go.Figure:
+def across_datasets(board: Leaderboard) -> go.Figure:
     """A dot for each system on each dataset. Only the first few systems show until the legend is clicked."""
-    names = ["<br>".join(map(plain, wrap(dataset.name, 18))) for dataset in board.datasets]
+    names = ["<br>".join(map(plain, wrap(dataset.name, 18))) for dataset in board.columns]
     places, shown, traces = np.arange(len(names)), min(len(board.rows), SYSTEMS_SHOWN), []
     for at, row in enumerate(board.rows):
         values = np.array([cell.value for cell in row.cells], float)
@@ -84,7 +83,7 @@ def across_datasets(board: Board) -> go.Figure:
         *traces,
         height=140 + len(names) * max(44, 11 * (shown + 2)),
         showlegend=True,
-        xaxis_title=LABELS[board.statistic],
+        xaxis_title=STATISTICS[board.statistic],
         yaxis={
             "tickvals": places,
             "ticktext": names,
@@ -126,7 +125,7 @@ def time_against_accuracy(results: Results, view: str, statistic: Statistic) -> 
         height=_height(results),
         showlegend=False,
         xaxis={"title": "Seconds for all pairs", "type": "log", "range": span, "dtick": 1},
-        yaxis_title=LABELS[statistic],
+        yaxis_title=STATISTICS[statistic],
     )
 
 

@@ -1,10 +1,10 @@
 """A batch of benchmark runs: each measure's scores in parts, and then the statistics of each run."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from importlib.metadata import version
 from typing import Any
 
+import numpy as np
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models.functions import Now
@@ -15,17 +15,18 @@ from relatedness import deleting, jobs
 from relatedness.catalogue import load_bundled
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation import scoring
-from relatedness.core.evaluation.analysis import analyse
-from relatedness.core.evaluation.bootstrap import SEED
-from relatedness.core.evaluation.harness import Trial
-from relatedness.core.evaluation.results import Scoring
+from relatedness.core.evaluation import marked_texts
+from relatedness.core.evaluation.benchmark import Trial
+from relatedness.core.evaluation.runs import Scoring
+from relatedness.core.evaluation.statistics.analysis import analyse
+from relatedness.core.evaluation.statistics.bootstrap import SEED
+from relatedness.core.evaluation.systems.measures import by_kind, recorded, score_with_measure
 from relatedness.core.measures import default_measure
 from relatedness.core.storage import library
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report
 from relatedness.core.wiki import open_wiki
-from relatedness.jobs import builds, marked_texts
+from relatedness.jobs import builds
 from relatedness.models.datasets import Dataset
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Part, Run
@@ -49,14 +50,13 @@ class Benchmark(jobs.JobKind):
         if not (run := job.runs.filter(pk=part["run"]).first()):
             return
         wiki = builds.open_recorded(run.manifest)
-        whole, pairs = run.dataset.judgements(), slice(part["start"], part["start"] + PAIRS_A_PART)
-        judgements = replace(whole, a=whole.a[pairs], b=whole.b[pairs], human=whole.human[pairs])
-        column = scoring.score(wiki, judgements, part["measure"], report)
+        judgements = run.dataset.judgements(rows=slice(part["start"], part["start"] + PAIRS_A_PART))
+        column = score_with_measure(wiki, judgements, part["measure"], report)
         Part.objects.store(run, part["measure"], column, part["start"])
 
     def finish(self, job: Job, report: Report) -> dict[str, Any]:
         for run in job.runs.filter(finished=None).reverse():
-            (marked_texts.conclude if run.dataset.is_marked else _conclude)(run, report)
+            (_test_linker if run.dataset.is_marked else _conclude)(run, report)
         deleting.purge()
         count = job.runs.count()
         return {"summary": f"Finished {count} run{pluralize(count)}.", "url": results_url(job)}
@@ -92,17 +92,11 @@ def draft(
         owner, _some(manifests), f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}", public
     )
     for manifest in manifests.values():
-        recorded = scoring.recorded(manifest)
         kinds = {dataset.texts for dataset in datasets if not dataset.is_marked}
-        chosen = scoring.by_kind(measures or [default_measure(manifest)], kinds) if kinds else {}
+        chosen = by_kind(measures or [default_measure(manifest)], kinds) if kinds else {}
         for dataset in datasets:
-            _run(
-                job,
-                dataset,
-                recorded,
-                [marked_texts.MEASURE] if dataset.is_marked else chosen[dataset.texts],
-                seed,
-            )
+            names = [marked_texts.MEASURE] if dataset.is_marked else chosen[dataset.texts]
+            _run(job, dataset, recorded(manifest), names, seed)
     return job
 
 
@@ -114,7 +108,7 @@ def draft_trials(trials: Sequence[Trial], manifest: Manifest, seed: int) -> Job:
     )
     for trial in trials:
         dataset = Dataset.objects.store_once(trial.judgements, trial.name)
-        run = _run(job, dataset, scoring.recorded(manifest), trial.measures, seed)
+        run = _run(job, dataset, recorded(manifest), trial.measures, seed)
         for name, scores in trial.systems.items():
             Part.objects.store(run, name, scores)
     return job
@@ -146,14 +140,8 @@ def submit_public(wiki: str) -> Job:
 
 def repeat(run: Run, owner: User) -> Job:
     """The same settings, on the wiki as it is now."""
-    return start(
-        owner,
-        [run.dataset],
-        [run.wiki],
-        run.measures,
-        run.seed,
-        run.parts.copyable_by(owner).filter(outside=True),
-    )
+    systems = run.parts.copyable_by(owner).filter(outside=True)
+    return start(owner, [run.dataset], [run.wiki], run.measures, run.seed, systems)
 
 
 @transaction.atomic
@@ -201,3 +189,13 @@ def _conclude(run: Run, report: Report) -> None:
     scorings = {name: run.column(name) for name in run.scores()}
     results, analysis = analyse(run.dataset.judgements(), scorings, run.seed, report, run.manifest)
     Run.objects.filter(pk=run.pk, finished=None).update(results=results, analysis=analysis, finished=Now())
+
+
+def _test_linker(run: Run, report: Report) -> None:
+    """The errors tell what the texts say, so they are kept in a part, which is erased with the dataset."""
+    wiki = builds.open_recorded(run.manifest)
+    results, errors = marked_texts.evaluate(wiki, run.dataset.marked_texts(), run.seed, report)
+    with transaction.atomic():
+        Part.objects.store(run, marked_texts.MEASURE, Scoring(np.empty(0)))
+        run.parts.update(titles=errors)
+        Run.objects.filter(pk=run.pk, finished=None).update(results=results, finished=Now())

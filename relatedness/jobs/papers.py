@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from relatedness import deleting, jobs
 from relatedness.core import limits
-from relatedness.core.evaluation import scoring
 from relatedness.core.evaluation.papers import experiments
+from relatedness.core.evaluation.systems.measures import recorded
 from relatedness.core.storage import library
 from relatedness.core.storage.progress import Report
 from relatedness.jobs import builds
@@ -57,7 +57,7 @@ def start(owner: User | None, wiki: str, datasets: Sequence[Dataset], public: bo
         owner=owner,
         public=public,
         params={
-            "wiki": scoring.recorded(manifest),
+            "wiki": recorded(manifest),
             "seed": experiments.SEED,
             "version": version("wikirel"),
         },

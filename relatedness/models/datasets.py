@@ -1,7 +1,5 @@
 """Sets of human judgements, and uploads that wait in the preview."""
 
-import hashlib
-import json
 from datetime import timedelta
 from pathlib import PurePath
 from typing import Any, Self
@@ -15,9 +13,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.evaluation.catalogue import recognise
+from relatedness.core.evaluation.datasets import Contents, describe, name_of
 from relatedness.core.evaluation.judgements import Agreement, Judgements, Kind, Rejected
-from relatedness.core.evaluation.linking import Mark, MarkedText
+from relatedness.core.evaluation.marked_texts import KIND as MARKED_TEXTS
+from relatedness.core.evaluation.marked_texts import Mark, MarkedText
 from relatedness.models.jobs import Job
 from relatedness.models.owned import OwnedQuerySet, owned_by
 
@@ -25,22 +24,10 @@ NAME_LENGTH = 120
 CREDIT_LENGTH = 300
 DRAFT_LIFETIME = timedelta(days=1)
 DRAFTS_PER_USER = 5
-MARKED_TEXTS = "mentions"  # the one kind of dataset that holds no pairs
-
-Contents = Judgements | list[MarkedText]
 
 
-def name_for(judgements: Judgements | None, filename: str) -> str:
-    published = recognise(judgements) if judgements else None
-    return published.name if published else PurePath(filename).stem[:NAME_LENGTH]
-
-
-def _checksum(contents: Contents) -> str:
-    return (
-        hashlib.sha256(json.dumps(contents).encode()).hexdigest()
-        if isinstance(contents, list)
-        else contents.checksum()
-    )
+def name_for(contents: Contents | None, filename: str) -> str:
+    return name_of(contents, PurePath(filename).stem[:NAME_LENGTH])
 
 
 class DatasetQuerySet(OwnedQuerySet["Dataset"]):
@@ -50,55 +37,38 @@ class DatasetQuerySet(OwnedQuerySet["Dataset"]):
     def visible_to(self, user: User | AnonymousUser) -> Self:
         return self.filter(Q(shared=True) | owned_by(user))
 
-    def store(
-        self,
-        judgements: Contents,
-        name: str,
-        owner: User | None = None,
-        shared: bool = False,
-        credit: str = "",
-    ) -> "Dataset":
-        if isinstance(judgements, list):
-            return self._store_marked(
-                judgements, name=name[:NAME_LENGTH], owner=owner, shared=shared, credit=credit
-            )
-        published = recognise(judgements)
-        items, ids = judgements.numbered()
-        with transaction.atomic():
-            dataset = self.create(
-                name=name[:NAME_LENGTH],
-                owner=owner,
-                shared=shared,
-                key=published.key if published else "",
-                credit=credit or (published.credit if published else ""),
-                checksum=judgements.checksum(),
-                kind=judgements.kind,
-                suffixes=judgements.suffixes,
-                size=len(judgements),
-                rejected_count=len(judgements.rejected),
-                agreement=judgements.agreement._asdict() if judgements.agreement else None,
-            )
-            DatasetContent.objects.create(
-                dataset=dataset,
-                items=items,
-                ids=ids.tobytes(),
-                human=judgements.human.astype("<f8").tobytes(),
-                rejected=judgements.rejected,
-            )
-        return dataset
-
     @transaction.atomic
-    def _store_marked(self, texts: list[MarkedText], **fields: Any) -> "Dataset":
-        size = sum(len(text.mentions) for text in texts)
-        dataset = self.create(kind=MARKED_TEXTS, checksum=_checksum(texts), size=size, **fields)
-        DatasetContent.objects.create(dataset=dataset, items=texts, ids=b"", human=b"", rejected=[])
+    def store(
+        self, contents: Contents, name: str, owner: User | None = None, shared: bool = False, credit: str = ""
+    ) -> "Dataset":
+        facts = describe(contents)
+        if isinstance(contents, list):
+            stored: dict[str, Any] = {"items": contents, "ids": b"", "human": b"", "rejected": []}
+        else:
+            (items, ids), human = contents.numbered, contents.human.astype("<f8")
+            stored = {
+                "items": items,
+                "ids": ids.tobytes(),
+                "human": human.tobytes(),
+                "rejected": contents.rejected,
+            }
+        dataset = self.create(
+            name=name[:NAME_LENGTH],
+            owner=owner,
+            shared=shared,
+            credit=credit or facts["credit"],
+            size=facts["pairs"],
+            rejected_count=len(stored["rejected"]),
+            agreement=facts["rater_agreement"],
+            **{field: facts[field] for field in ("key", "checksum", "kind", "suffixes")},
+        )
+        DatasetContent.objects.create(dataset=dataset, **stored)
         return dataset
 
-    def store_once(self, judgements: Contents, name: str, shared: bool = False) -> "Dataset":
+    def store_once(self, contents: Contents, name: str, shared: bool = False) -> "Dataset":
         """A dataset with no owner. The same pairs given again are the same dataset."""
-        same = self.filter(owner=None, checksum=_checksum(judgements))
-        dataset = (same.public() if shared else same).first()
-        return dataset or self.store(judgements, name, shared=shared)
+        same = self.filter(owner=None, checksum=describe(contents)["checksum"])
+        return (same.public() if shared else same).first() or self.store(contents, name, shared=shared)
 
 
 class UndeletedManager(models.Manager["Dataset"]):
@@ -174,26 +144,22 @@ class Dataset(models.Model):
         return [Rejected(*line) for line in lines or []]
 
     def marked_texts(self) -> list[MarkedText]:
-        if not (content := DatasetContent.objects.filter(dataset=self).first()):
-            raise NotFound("The dataset has been deleted.")
-        return [MarkedText(text, [Mark(*mark) for mark in marks]) for text, marks in content.items]
+        return [MarkedText(text, [Mark(*mark) for mark in marks]) for text, marks in self._content().items]
 
-    def judgements(self, with_rejected: bool = True) -> Judgements:
+    def judgements(self, with_rejected: bool = False, rows: slice = slice(None)) -> Judgements:
         if self.is_marked:
             raise Refusal("This dataset holds marked texts, not pairs.")
+        ids = np.frombuffer((content := self._content()).ids, "<i4").reshape(2, -1)
+        a, b = np.array(content.items, dtype=object)[ids[:, rows]].tolist()
+        human = np.frombuffer(content.human, "<f8")[rows].copy()
+        rejected = [Rejected(*line) for line in content.rejected] if with_rejected else []
+        raters = Agreement(**self.agreement) if self.agreement else None
+        return Judgements(a, b, human, Kind(self.kind), self.suffixes, rejected, raters)
+
+    def _content(self) -> "DatasetContent":
         if not (content := DatasetContent.objects.filter(dataset=self).defer("rejected").first()):
             raise NotFound("The dataset has been deleted.")
-        ids = np.frombuffer(content.ids, "<i4").reshape(2, -1)
-        a, b = np.array(content.items, dtype=object)[ids].tolist()
-        return Judgements(
-            a,
-            b,
-            np.frombuffer(content.human, "<f8").copy(),
-            Kind(self.kind),
-            self.suffixes,
-            content.rejected_lines() if with_rejected else [],
-            Agreement(**self.agreement) if self.agreement else None,
-        )
+        return content
 
 
 class OnDataset:
@@ -239,9 +205,6 @@ class DatasetContent(models.Model):
     def __str__(self) -> str:
         return f"Pairs of {self.dataset}"
 
-    def rejected_lines(self) -> list[Rejected]:
-        return [Rejected(*line) for line in self.rejected]
-
 
 class DraftQuerySet(models.QuerySet["Draft"]):
     def keep(self, owner: User | AnonymousUser, filename: str, data: bytes, gold: bytes | None) -> "Draft":
@@ -267,11 +230,11 @@ class Draft(models.Model):
         return self.filename
 
     @transaction.atomic
-    def save_as_dataset(self, judgements: Contents, **fields: Any) -> Dataset:
+    def save_as_dataset(self, contents: Contents, **fields: Any) -> Dataset:
         """Only the first of several requests makes one. The draft stays, emptied, to lead to it."""
         self.refresh_from_db(fields=["saved_as"], from_queryset=Draft.objects.select_for_update())
         if not self.saved_as:
-            self.saved_as = Dataset.objects.store(judgements, owner=self.owner, **fields)
+            self.saved_as = Dataset.objects.store(contents, owner=self.owner, **fields)
             self.data, self.gold = b"", None
             self.save()
         return self.saved_as

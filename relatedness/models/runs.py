@@ -14,8 +14,7 @@ from django.urls import reverse
 
 from relatedness.core import limits
 from relatedness.core.evaluation.correlation import Floats
-from relatedness.core.evaluation.exports import pairs_as_json
-from relatedness.core.evaluation.results import Results, Scoring, best_first
+from relatedness.core.evaluation.runs import Record, Results, Scoring, best_first, pairs_as_json, record_of
 from relatedness.models.datasets import MARKED_TEXTS, Dataset, OnDataset
 from relatedness.models.jobs import Job
 from relatedness.models.owned import OwnedQuerySet, owned_by
@@ -57,7 +56,7 @@ class RunQuerySet(OwnedQuerySet["Run"]):
         is_other = models.ExpressionWrapper(models.Q(key=""), models.BooleanField())
         return Dataset.with_deleted.filter(pk__in=self.values("dataset")).order_by(is_other, "name", "pk")
 
-    def records(self, datasets: Iterable[Dataset]) -> list[dict[str, Any]]:
+    def records(self, datasets: Iterable[Dataset]) -> list[Record]:
         """For a leaderboard of these datasets: of any number of runs, each system's newest."""
         order = {dataset.pk: place for place, dataset in enumerate(datasets)}
         system = ["run__dataset_id", "name", "outside", "run__owner_id"]
@@ -102,7 +101,7 @@ class Run(OnDataset, models.Model):
     def ranked(self) -> Results:
         return self.results if self.dataset.is_marked else best_first(self.results)
 
-    def linking_errors(self) -> list[dict[str, Any]]:
+    def linking_errors(self) -> list[Record]:
         return self.parts.values_list("titles", flat=True).first() or []
 
     def column(self, name: str) -> Scoring:
@@ -118,35 +117,32 @@ class Run(OnDataset, models.Model):
             stored[name] = stored.get(name, b"") + values
         return {name: np.frombuffer(values, "<f8") for name, values in stored.items()}
 
-    def as_json(self, pairs: bool = True) -> dict[str, Any]:
+    def as_json(self, pairs: bool = True) -> Record:
         dataset = self.dataset
-        record: dict[str, Any] = {
+        about = self.about_dataset() | {
+            "withheld": not self.shows_pairs,
+            "kind": dataset.kind,
+            "suffixes": dataset.suffixes,
+            "pairs": dataset.size,
+            "rater_agreement": dataset.agreement,
+        }
+        record = record_of(
+            about, self.manifest, self.measures, self.seed, self.version, self.results, self.analysis
+        )
+        record |= {
             "id": self.pk,
             "job": self.job_id,
             "owner": self.owner and self.owner.username,
             "shared": self.shared,
             "created": self.created.isoformat(),
             "finished": self.finished and self.finished.isoformat(),
-            "version": self.version,
-            "seed": self.seed,
-            "measures": self.measures,
-            "wiki": self.manifest,
-            "dataset": {
-                **self.about_dataset(),
-                "withheld": not self.shows_pairs,
-                "kind": dataset.kind,
-                "suffixes": dataset.suffixes,
-                "pairs": dataset.size,
-                "rater_agreement": dataset.agreement,
-            },
-            "results": self.ranked,
-            "tests": self.analysis.get("tests", {}),
-            **{key: self.analysis.get(key) for key in ("agreement", "resampled", "language")},
         }
         if pairs and dataset.is_marked:
             record["errors"] = self.linking_errors() if self.shows_pairs else []
         elif pairs and self.shows_pairs:
-            record |= pairs_as_json(dataset.judgements(), self.scores() if self.finished else {})
+            record |= pairs_as_json(
+                dataset.judgements(with_rejected=True), self.scores() if self.finished else {}
+            )
         elif pairs:
             record |= {"pairs": [], "rejected": []}
         return record

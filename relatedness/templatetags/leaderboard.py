@@ -6,7 +6,7 @@ from typing import Any
 
 from django import template
 
-from relatedness.core.evaluation.board import tabulate
+from relatedness.core.evaluation.reports.leaderboard import leaderboard
 from relatedness.models.runs import Run
 
 register = template.Library()
@@ -17,8 +17,8 @@ def short_leaderboard(
     context: template.RequestContext, wiki: str, rows: int = 6, width: int = 3
 ) -> dict[str, Any]:
     runs = Run.objects.visible_to(context.request.user).on_latest_build(wiki)
-    board = tabulate(runs.records(runs.datasets()[:width]))
-    return {"wiki": wiki, "board": replace(board, rows=board.rows[:rows]), "short": True}
+    board = leaderboard(runs.records(runs.datasets()[:width]))
+    return {"wiki": wiki, "table": replace(board, rows=board.rows[:rows]), "short": True}
 
 
 @register.filter

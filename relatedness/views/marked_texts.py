@@ -9,8 +9,13 @@ from django.http import FileResponse, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.linking import ERRORS, EXPLANATIONS, FIGURES, MarkedText
-from relatedness.core.evaluation.parsing.marked_texts import read_marked_texts
+from relatedness.core.evaluation.marked_texts import (
+    ERRORS,
+    EXPLANATIONS,
+    FIGURES,
+    MarkedText,
+    read_marked_texts,
+)
 from relatedness.models.datasets import Dataset, Draft, name_for
 from relatedness.models.runs import Run
 from relatedness.views.attachments import attachment

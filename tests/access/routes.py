@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from django.urls import URLResolver, get_resolver
 
-from relatedness.core.evaluation.options import Options
+from relatedness.core.evaluation.files.options import Options
 
 ANYONE = {"stranger", "other", "owner", "staff"}
 USERS = {"other", "owner", "staff"}

@@ -47,7 +47,7 @@ def test_a_run_holds_the_wikis_own_scores_and_what_they_came_from(tiny):
 def test_senses_and_the_causes_of_missing_scores_are_kept():
     run = run_here(store())
     column = run.column("aspl")
-    assert (column.used(0)[3], column.used(0)[-1]) == ("Car", "")
+    assert (column.used()[0][3], column.used()[0][-1]) == ("Car", "")
     assert column.unknown == {"jungle": "wanted", MARKUP: "absent"}
     assert run.results["aspl"]["unscored"] == {"wanted": 1, "absent": 1}
 
@@ -68,7 +68,7 @@ def test_a_run_in_parts_gives_the_same_numbers(monkeypatch):
     parted = run_here(dataset, measures)
     assert parted.parts.count() == 6
     assert numbers(parted) == numbers(whole)
-    assert parted.column("aspl").used(1) == whole.column("aspl").used(1)
+    assert parted.column("aspl").used()[1] == whole.column("aspl").used()[1]
 
 
 def test_a_batch_on_workers_suits_the_measures_to_each_dataset_and_wiki(workers, admin_user, install, bare):

@@ -6,7 +6,7 @@ from django.test import Client
 
 from relatedness import deleting
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.parsing.marked_texts import read_marked_texts
+from relatedness.core.evaluation.marked_texts import read_marked_texts
 from relatedness.jobs.steps import run_step
 from relatedness.models.datasets import Dataset
 from relatedness.models.runs import Part, Run

@@ -2,17 +2,16 @@
 
 import json
 from collections.abc import Iterable
-from io import BufferedIOBase
 from itertools import compress
-from typing import Any, cast
+from typing import Any
 
 import click
 import numpy as np
 
 import relatedness
-from relatedness.core.evaluation.judgements import Kind
-from relatedness.core.evaluation.scoring import offered
-from relatedness.core.evaluation.streams import Batch, pair_batches
+from relatedness.core.evaluation.files.streams import pair_batches
+from relatedness.core.evaluation.judgements import Judgements, Kind, Rejected
+from relatedness.core.evaluation.systems.measures import offered
 from relatedness.core.wiki import Wiki
 from wikirel_site.commands.common import (
     json_option,
@@ -46,16 +45,16 @@ def score(file: str, wiki: str | None, measures: tuple[str, ...], as_json: bool,
     for name in names:  # Refuses a wrong measure before any input is waited for.
         (opened.score_texts if for_texts else opened.score)([], name)
     with click.open_file(file, "rb") as stream:
-        batches = pair_batches(cast(BufferedIOBase, stream), options)
-        scored = (_scored(opened, batch, names) for batch in batches)
+        scored = (_scored(opened, names, *batch) for batch in pair_batches(stream, options))
         if as_json:
             _stream_json(scored)
         else:
             _stream_table(scored, names)
 
 
-def _scored(wiki: Wiki, batch: Batch, names: list[str]) -> list[dict[str, Any]]:
-    pairs, rejected = batch
+def _scored(
+    wiki: Wiki, names: list[str], pairs: Judgements, rejected: dict[int, Rejected]
+) -> list[dict[str, Any]]:
     usable = np.array([at not in rejected for at in range(len(pairs))], bool)
     queries, scores = list(compress(pairs.queries(), usable)), np.full((len(names), len(pairs)), np.nan)
     for values, name in zip(scores, names, strict=True):

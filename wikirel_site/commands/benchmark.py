@@ -2,29 +2,35 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import click
+from click.core import ParameterSource
 
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation import exports, harness
-from relatedness.core.evaluation.bootstrap import SEED
+from relatedness.core.evaluation.benchmark import Trial, prepare, tests_linker
 from relatedness.core.evaluation.correlation import Floats
-from relatedness.core.evaluation.escaping import csv_chunks
+from relatedness.core.evaluation.datasets import read_datasets
+from relatedness.core.evaluation.files.escaping import csv_chunks
 from relatedness.core.evaluation.judgements import Judgements, Kind
-from relatedness.core.evaluation.results import (
+from relatedness.core.evaluation.reports import exports
+from relatedness.core.evaluation.runs import (
     READINGS,
     STATISTICS,
     VIEWS,
+    Record,
     Result,
     against_others,
     explanations,
     failures,
+    pairs_as_json,
+    views_beside,
 )
-from relatedness.core.evaluation.systems import System
+from relatedness.core.evaluation.statistics.bootstrap import SEED
+from relatedness.core.evaluation.systems.outside import System
 from relatedness.core.wiki import Wiki, open_wiki
 from wikirel_site.commands.common import (
     json_option,
@@ -36,13 +42,14 @@ from wikirel_site.commands.common import (
     with_interval,
 )
 from wikirel_site.commands.leaderboard import TableOptions, print_leaderboard, table_options
-from wikirel_site.commands.marked_texts import benchmark_linker, holds_marked_texts
+from wikirel_site.commands.marked_texts import benchmark_linker
 from wikirel_site.commands.outputs import OUTPUT, overwrite_option, writing
 from wikirel_site.commands.progress import progress_bar
 from wikirel_site.commands.reading import options_of, reading_options
 from wikirel_site.services import database
 
 REJECTED_LINES_SHOWN = 10
+LINKER_OPTIONS = {"files", "wiki", "seed", "as_json"}
 
 
 @click.command()
@@ -99,8 +106,6 @@ def benchmark(
       wikirel benchmark lee.cor --gold similarities0-1.txt --measure matching
       wikirel benchmark marked-texts.jsonl
     """
-    if any(map(holds_marked_texts, files)):
-        return benchmark_linker(files, wiki, seed, as_json)
     systems = [
         _system(kind, given)
         for kind in ("scorer", "vectors", "encoder", "scores")
@@ -113,17 +118,19 @@ def benchmark(
     ]
     with writing([csv, pairs_csv, latex, *table.paths], map(Path, inputs), overwrite):
         sources = [sys.stdin.buffer if file == "-" else file for file in files]
-        datasets, opened = harness.read_datasets(sources, options_of(**options), gold), open_wiki(wiki)
+        datasets, opened = read_datasets(sources, options_of(**options), gold), open_wiki(wiki)
+        if tests_linker(datasets, _options_given() - LINKER_OPTIONS):
+            return benchmark_linker(datasets, opened, seed, as_json)
         asked = [*measures, *(_every_measure(opened, datasets) if all_measures else [])]
         with progress_bar() as report:
-            trials = harness.prepare(
+            trials = prepare(
                 datasets, opened, asked or ([] if no_measures else None), systems, scores_column, report
             )
         records, scores = _kept(trials, opened, seed)
         view = "common" if common else "all"
         board = table.write(records, view) if len(files) > 1 or table.paths else None
         for path, chunks in [
-            (csv, csv_chunks(_under_one_heading(map(exports.result_rows, records)))),
+            (csv, csv_chunks(exports.result_rows(records))),
             (pairs_csv, csv_chunks(_pair_rows(trials, scores))),
             (latex, [board.latex() if board and len(files) > 1 else exports.results_table(records[0], view)]),
         ]:
@@ -132,7 +139,7 @@ def benchmark(
                     output.writelines(chunks)
     if as_json:
         runs = [
-            record | exports.pairs_as_json(trial.judgements, found)
+            record | pairs_as_json(trial.judgements, found)
             for record, trial, found in zip(records, trials, scores, strict=True)
         ]
         print_json(runs if len(files) > 1 else runs[0])
@@ -142,8 +149,13 @@ def benchmark(
         if board:
             click.echo()
             print_leaderboard(board)
-    if failed := failures(record["results"] for record in records):
+    if failed := failures(records):
         raise Refusal(" ".join(failed))
+
+
+def _options_given() -> set[str]:
+    context = click.get_current_context()
+    return {name for name in context.params if context.get_parameter_source(name) != ParameterSource.DEFAULT}
 
 
 def _system(kind: Any, typed: str) -> System:
@@ -156,9 +168,7 @@ def _every_measure(wiki: Wiki, datasets: list[tuple[str, Judgements]]) -> Iterat
         yield from wiki.text_measures if judgements.kind == Kind.TEXTS else wiki.measures
 
 
-def _kept(
-    trials: list[harness.Trial], wiki: Wiki, seed: int
-) -> tuple[list[exports.Record], list[dict[str, Floats]]]:
+def _kept(trials: list[Trial], wiki: Wiki, seed: int) -> tuple[list[Record], list[dict[str, Floats]]]:
     """Each run's record and scores."""
     with database(), progress_bar() as report:
         from relatedness import jobs
@@ -169,11 +179,7 @@ def _kept(
         return [run.as_json(pairs=False) for run in runs], [run.scores() for run in runs]
 
 
-def _under_one_heading(tables: Iterable[exports.Rows]) -> exports.Rows:
-    return chain.from_iterable(islice(rows, min(number, 1), None) for number, rows in enumerate(tables))
-
-
-def _pair_rows(trials: list[harness.Trial], scores: list[dict[str, Floats]]) -> exports.Rows:
+def _pair_rows(trials: list[Trial], scores: list[dict[str, Floats]]) -> exports.Rows:
     """Several datasets get a column that names them."""
     if len(trials) == 1:
         yield from exports.pair_rows(trials[0].judgements, scores[0])
@@ -185,7 +191,7 @@ def _pair_rows(trials: list[harness.Trial], scores: list[dict[str, Floats]]) -> 
             yield [trial.name, *row, *(found[name].item(at) if name in found else None for name in names)]
 
 
-def _print_run(record: exports.Record, view: str, judgements: Judgements, several: bool) -> None:
+def _print_run(record: Record, view: str, judgements: Judgements, several: bool) -> None:
     results: dict[str, Result] = record["results"]
     if several:
         click.secho("\n" + printable(f"== {record['dataset']['name']} =="), bold=True)
@@ -198,7 +204,7 @@ def _print_run(record: exports.Record, view: str, judgements: Judgements, severa
         ]
         title = f"Ranked lists (the mean over {len(next(iter(lists.values()))['each']):,}; --json has each)"
         _print(["measure", "Spearman [95%]", "nDCG [95%]"], rows, title)
-    for shown in exports.views_beside(view):
+    for shown in views_beside(view):
         size = f"{record['dataset']['pairs']:,} on {record['wiki']['name']}"
         title = VIEWS[shown] + (f" ({size}; one with no score gets the median)" if shown == "all" else "")
         table = [_row(name, result, shown) for name, result in results.items()]
@@ -224,7 +230,7 @@ def _row(name: str, result: Result, view: str) -> list[object]:
     return [name, f"{result['coverage']:.1%}", *figures, result["seconds"]]
 
 
-def _print_tests(record: exports.Record, view: str, best: str) -> None:
+def _print_tests(record: Record, view: str, best: str) -> None:
     tests = record["tests"][view]["spearman"]
     rows = [
         [
@@ -241,7 +247,7 @@ def _print_tests(record: exports.Record, view: str, best: str) -> None:
         _print(["measure", "Spearman difference [95%]", "p", "significant"], rows, title)
 
 
-def _print_notes(record: exports.Record, view: str, judgements: Judgements) -> None:
+def _print_notes(record: Record, view: str, judgements: Judgements) -> None:
     results = record["results"]
     notes = [result["unavailable"] for result in results.values() if result["unavailable"]]
     notes += [
@@ -249,7 +255,7 @@ def _print_notes(record: exports.Record, view: str, judgements: Judgements) -> N
         for name, result in results.items()
         if result["source"] and result["scored"]
     ]
-    explained = explanations(results, exports.views_beside(view))
+    explained = explanations(results, views_beside(view))
     notes += [f"{', '.join(names)}: {note}" for note, names in explained.items()]
     if record["resampled"] == "items":
         notes.append("A few items make up these pairs, so intervals and tests resample the items too.")

@@ -10,9 +10,8 @@ import click
 
 import relatedness
 from relatedness.core.errors import NotFound
-from relatedness.core.evaluation.board import Record
-from relatedness.core.evaluation.leaderboard import Leaderboard, check_suffix
-from relatedness.core.evaluation.results import STATISTICS, VIEWS, Statistic
+from relatedness.core.evaluation.reports.leaderboard import Leaderboard, check_suffix
+from relatedness.core.evaluation.runs import STATISTICS, VIEWS, Record, Statistic
 from relatedness.core.storage import library
 from wikirel_site.commands.common import json_option, print_json, printable, wiki_option
 from wikirel_site.commands.outputs import OUTPUT, overwrite_option, writing
@@ -28,7 +27,10 @@ OPTIONS = [
         "--column", "columns", metavar="DATASET", multiple=True, help="A dataset to show. Can be repeated."
     ),
     click.option(
-        "--statistic", type=click.Choice(STATISTICS), default="spearman", help="The correlation to show."
+        "--statistic",
+        type=click.Choice(list(STATISTICS)),
+        default="spearman",
+        help="The correlation to show.",
     ),
     click.option("--view", type=click.Choice(list(VIEWS)), help="The pairs that it is over.  [default: all]"),
     click.option("--intervals", is_flag=True, help="Show 95% intervals."),

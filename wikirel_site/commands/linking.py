@@ -3,15 +3,14 @@
 import json
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import chain
 from typing import Any
 
 import click
 
 import relatedness
 from relatedness.core import limits
-from relatedness.core.evaluation.parsing.delimited import find_encoding, text_codec
-from relatedness.core.evaluation.parsing.json_lines import is_json_lines, read_records
+from relatedness.core.evaluation.files.decoding import encoding_of
+from relatedness.core.evaluation.files.json_lines import is_json_lines, read_records
 from relatedness.core.linking.topics import topics_of
 from wikirel_site.commands.common import json_option, print_json, print_table, wiki_option
 
@@ -83,8 +82,8 @@ def _answer(
         if not (jsonl or file.lower().endswith((".jsonl", ".ndjson")) or is_json_lines(head)):
             data = head + stream.read(limits.LINKED_CHARACTERS)
             limits.check(len(data), limits.LINKED_CHARACTERS, "bytes in one text")
-            return find([data.decode(text_codec(find_encoding(data)), "replace")])[0]
-        for records in read_records(chain([head], chunks)):
+            return find([data.decode(encoding_of(data), "replace")])[0]
+        for records in read_records(head, chunks):
             lines = (
                 json.dumps(record | {key: [each.as_json() for each in found]}) + "\n"
                 for (_, record), found in zip(

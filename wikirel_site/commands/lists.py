@@ -10,8 +10,8 @@ import click
 import relatedness
 from relatedness import schemas
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.escaping import csv_chunks
-from relatedness.core.evaluation.parsing.term_lists import read_terms
+from relatedness.core.evaluation.files.escaping import csv_chunks
+from relatedness.core.evaluation.files.term_lists import read_terms
 from relatedness.core.measures.measure import Kind
 from relatedness.core.wiki import Wiki
 from wikirel_site.commands.common import json_option, print_json, print_table, printable, wiki_option

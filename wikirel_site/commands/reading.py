@@ -6,10 +6,9 @@ from typing import Any
 
 import click
 
+from relatedness.core.evaluation.files.decoding import encoding_of, printable, read_bytes
+from relatedness.core.evaluation.files.options import MEAN, SEPARATORS, Options
 from relatedness.core.evaluation.judgements import Kind
-from relatedness.core.evaluation.options import MEAN, SEPARATORS, Options
-from relatedness.core.evaluation.parsing.delimited import decode
-from relatedness.core.evaluation.reader import read_bytes
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -63,4 +62,5 @@ def options_of(kind: str | None, **options: Any) -> Options:
 def read_text(path: str) -> str:
     """The text of a file in any encoding, or of standard input for "-"."""
     with click.open_file(path, "rb") as file:
-        return decode(read_bytes(file))[0]
+        data = read_bytes(file)
+    return printable(data.decode(encoding_of(data), "replace"))

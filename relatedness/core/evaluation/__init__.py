@@ -1,0 +1,1 @@
+"""Benchmarks: `reader` reads human judgements, `benchmark` compares systems with them, and gives `runs`."""

@@ -69,20 +69,14 @@ CATALOGUE = {key: Published(key, **known) for key, known in _SETS.items()}
 
 def named(name: str) -> Published | None:
     """By its key or its name, in any letter case and with or without hyphens."""
-    spellings = {
-        text: known for known in CATALOGUE.values() for text in (known.key, known.name.split(" (")[0])
-    }
-    return {_letters(text): known for text, known in spellings.items()}.get(_letters(name))
+    wanted = _letters(name)
+    return next((k for k in CATALOGUE.values() if wanted in (_letters(k.key), _letters(k.name))), None)
 
 
 def _letters(name: str) -> str:
-    return re.sub("[-_ ]", "", name.lower())
+    return re.sub(r"[-_ ]|\(.*", "", name.lower())
 
 
 def recognise(judgements: Judgements) -> Published | None:
     alike = (known for known in CATALOGUE.values() if known.pairs == len(judgements))
     return next((known for known in alike if known.fingerprint == judgements.fingerprint()), None)
-
-
-def published(measure: str, dataset: str) -> Figure | None:
-    return next((found for found in FIGURES if (found.measure, found.dataset) == (measure, dataset)), None)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -68,6 +69,7 @@ class Judgements:
         asked = {item: self.query(item) for item in {*self.a, *self.b}}
         return [(asked[a], asked[b]) for a, b in zip(self.a, self.b, strict=True)]
 
+    @cached_property
     def numbered(self) -> tuple[list[str], NDArray[np.int32]]:
         """The distinct items, and two rows that give `a` and `b` as positions among them."""
         positions: dict[str, int] = {}
@@ -84,7 +86,7 @@ class Judgements:
 
     def duplicates(self) -> NDArray[np.intp]:
         """The positions of pairs that came earlier too, in either order."""
-        items, ids = self.numbered()
+        items, ids = self.numbered
         keys = ids.min(axis=0).astype(np.int64) * len(items) + ids.max(axis=0)
         repeated = np.ones(len(self), dtype=bool)
         repeated[np.unique(keys, return_index=True)[1]] = False
@@ -92,13 +94,13 @@ class Judgements:
 
     def checksum(self) -> str:
         """SHA-256 of all that affects a result, and so the same however the file was laid out."""
-        items, ids = self.numbered()
+        items, ids = self.numbered
         described = json.dumps([self.kind, self.suffixes, items]).encode()
         return hashlib.sha256(described + ids.tobytes() + self.human.astype("<f8").tobytes()).hexdigest()
 
     def fingerprint(self) -> str:
         """Alike for copies of a published set that differ in order, case, suffixes or rounding."""
-        items, ids = self.numbered()
+        items, ids = self.numbered
         plain = [re.sub(r"[^a-z0-9]", "", self.query(item).lower())[:60] for item in items]
         rows = zip(*ids.tolist(), self.human.tolist(), strict=True)
         lines = sorted(f"{sorted((plain[a], plain[b]))} {score:.2f}" for a, b, score in rows)

@@ -3,29 +3,25 @@
 `read_pairs` does it all. The preview takes the three steps itself, to show what each one found.
 """
 
-import math
 import re
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cache
-from pathlib import Path
-from typing import IO
 
 import numpy as np
 
 from relatedness.core import limits
-from relatedness.core.errors import Refusal, TooLarge
+from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.correlation import agreement, row_means
-from relatedness.core.evaluation.escaping import unescaped
-from relatedness.core.evaluation.judgements import PART_OF_SPEECH, Judgements, Kind, Rejected
-from relatedness.core.evaluation.options import Options, Question
-from relatedness.core.evaluation.parsing import columns, other_forms, workbooks
-from relatedness.core.evaluation.parsing.cells import Grid, Row, is_number, numbers, quoted
-from relatedness.core.evaluation.parsing.columns import Column
-from relatedness.core.evaluation.parsing.delimited import decode, read_text, split_lines
-from relatedness.core.evaluation.parsing.headings import take_header, usual_width
+from relatedness.core.evaluation.files import other_forms, workbooks
+from relatedness.core.evaluation.files.decoding import Source, encoding_of, quoted, read_bytes, read_lines
+from relatedness.core.evaluation.files.delimited import read_table
+from relatedness.core.evaluation.files.escaping import unescaped
+from relatedness.core.evaluation.files.grid import Grid, Row, is_number, numbers
+from relatedness.core.evaluation.files.headings import take_header
+from relatedness.core.evaluation.files.layout import Layout, choose_layout
+from relatedness.core.evaluation.files.options import Options, Question
+from relatedness.core.evaluation.judgements import Judgements, Kind, Rejected
 from relatedness.core.linking.wikidata import prefixed
-
-Source = bytes | Path | IO[bytes]
 
 _NO_OPTIONS = Options()
 _BREAK = re.compile(r"[\t\r\n]+")
@@ -33,21 +29,7 @@ _SUMMARY = re.compile(r"((grand )?totals?|sum|mean|average):?", re.IGNORECASE)
 _COUNT = re.compile(r"(n ?= ?)?[\d.,]+( pairs| rows)?")
 _COMMENTED_OUT = ("# ", "% ", "##", "//")
 _TOTALS = "it is a row of totals"
-_SHOWN_CHARACTERS = 120
 _FEW_REJECTED, _FEW_REJECTED_SHARE = 4, 0.2  # Past both, the file has probably been misread.
-
-
-@dataclass(frozen=True)
-class Layout:
-    """`score` is None where it is the mean of the raters."""
-
-    a: Column
-    b: Column
-    score: Column | None
-    raters: list[Column]
-    kind: Kind
-    suffixes: bool
-    width: int  # a row with more cells may have slipped
 
 
 def read_pairs(source: Source, options: Options = _NO_OPTIONS, gold: Source | None = None) -> Judgements:
@@ -60,102 +42,65 @@ def read_pairs(source: Source, options: Options = _NO_OPTIONS, gold: Source | No
     return collect(table, choose_layout(table, options), options)
 
 
-def read_bytes(source: Source) -> bytes:
-    if isinstance(source, Path):
-        with source.open("rb") as file:
-            return read_bytes(file)
-    data = source if isinstance(source, bytes) else source.read(limits.DATASET_BYTES + 1)
-    if len(data) > limits.DATASET_BYTES:
-        raise TooLarge(f"The file is larger than the limit of {limits.DATASET_BYTES // limits.MB} MB.")
-    return data
-
-
 def read_grid(source: Source, options: Options, gold: Source | None = None) -> Grid:
     data = read_bytes(source)
     if gold is None:
-        table = _cells(data, options)
-        if other_forms.is_ranking(table):
+        if other_forms.is_ranking(table := _cells(data, options)):
             return other_forms.from_ranking(table)
     else:
-        scores = _cells(read_bytes(gold), replace(options, separator=None, encoding=None, sheet=None))
+        scores = _cells(read_bytes(gold), _NO_OPTIONS)
         if max(map(len, scores.rows)) > 2 or len(scores.rows) == len(scores.rows[0]) == 2:
-            documents = [line.strip() for line in split_lines(decode(data, options.encoding)[0])]
-            return other_forms.from_matrix(list(filter(None, documents)), scores, options)
+            documents = filter(None, map(str.strip, read_lines(data, options.encoding)))
+            return other_forms.from_matrix(list(documents), scores, options.decimal)
         table = other_forms.with_score_list(_cells(data, options), scores)
-    table = take_header(table, options.header)
-    if not table.rows:
+    if not (table := take_header(table, options.header)).rows:
         raise Refusal("The file has no rows of pairs, only a header or comments.")
     return other_forms.split_column(table, other_forms.joined_column(table))
 
 
 def _cells(data: bytes, options: Options) -> Grid:
-    read = workbooks.read_workbook if data.startswith(workbooks.SIGNATURES) else read_text
-    table = read(data, options)
+    if data.startswith(workbooks.SIGNATURES):
+        table = workbooks.read_workbook(data, options.sheet)
+    else:
+        encoding = options.encoding or encoding_of(data)
+        table = replace(read_table(read_lines(data, encoding), options.separator), encoding=encoding)
     if not table.rows:
         raise Refusal("The file is empty.")
     return table
 
 
-def choose_layout(table: Grid, options: Options) -> Layout:
-    described = columns.describe_columns(table)
-    scored = table.partly_rated or options.score_column or any(map(columns.may_hold_scores, described))
-    if not scored and any(column.long for column in described):
-        cause = "The file has no scores, but it may hold texts whose scores are in a second file"
-        raise Question(cause, "gold", {})
-    a, b = columns.choose_terms(described, options)
-    score, raters = columns.choose_scores([column for column in described if column not in (a, b)], options)
-    return layout_of(table, options, a, b, score, raters)
-
-
-def layout_of(
-    table: Grid, options: Options, a: Column, b: Column, score: Column | None, raters: list[Column]
-) -> Layout:
-    kind, terms = options.kind or columns.kind_of(a, b), a.filled + b.filled
-    suffixed = sum(bool(PART_OF_SPEECH.search(term)) for term in terms) > 0.8 * len(terms)
-    suffixes = kind == Kind.WORDS and (suffixed if options.suffixes is None else options.suffixes)
-    # Below a header, numbers after a whole score may be the decimals of 7,85 in most rows.
-    usual = 0 if table.headings and score and score.whole else usual_width(table.rows)
-    width = max(len(table.headings), usual, *(used.position + 1 for used in (a, b, score, *raters) if used))
-    # Only these separators occur inside terms and decimals.
-    slips = table.separator in (",", ":", " ")
-    return Layout(a, b, score, raters, kind, suffixes, width if slips else limits.DATASET_COLUMNS)
-
-
 def collect(table: Grid, layout: Layout, options: Options) -> Judgements:
-    a, b, faults = checked_terms(table, layout)
+    pairs, faulty = unscored_pairs(table, layout)
     ratings = np.array([numbers(table.column(rater.position), options.decimal) for rater in layout.raters]).T
-    typed = table.column(layout.score.position) if layout.score else [""] * len(a)
+    typed = table.column(layout.score.position) if layout.score else [""] * len(pairs)
     human = np.array(numbers(typed, options.decimal)) if layout.score else row_means(ratings)
-    if faults[-1] == _TOTALS:
-        faults.pop()
-    kept, rejected = [], []
-    for at, (fault, score) in enumerate(zip(faults, human.tolist(), strict=False)):
-        if not fault and math.isnan(score):
-            fault = f"the score {quoted(typed[at])} is not a number" if typed[at] else "the score is missing"
-        if fault:
-            rejected.append(Rejected(table.lines[at], fault, excerpt(table.rows[at])))
-        else:
-            kept.append(at)
+    for at in np.flatnonzero(np.isnan(human)).tolist():
+        reason = f"the score {quoted(typed[at])} is not a number" if typed[at] else "the score is missing"
+        faulty.setdefault(at, _rejected(table, at, reason))
+    kept = [at for at in range(len(pairs)) if at not in faulty]
+    rejected = [line for at, line in sorted(faulty.items()) if (at, line.reason) != (len(pairs) - 1, _TOTALS)]
     _check_rejected(rejected, len(kept), bool(options.skip_rejected or table.partly_rated))
-    agreed = agreement(ratings[kept]) if len(layout.raters) > 1 else None
     if layout.kind == Kind.TEXTS and (options.a_wiki or options.b_wiki):
         raise Refusal("Only words and titles can be looked up in another wiki, and this file has texts.")
-    a, b = prefixed(options.a_wiki, [a[at] for at in kept]), prefixed(options.b_wiki, [b[at] for at in kept])
+    a = prefixed(options.a_wiki, [pairs.a[at] for at in kept])
+    b = prefixed(options.b_wiki, [pairs.b[at] for at in kept])
+    agreed = agreement(ratings[kept]) if len(layout.raters) > 1 else None
     return Judgements(a, b, human[kept], layout.kind, layout.suffixes, rejected, agreed)
 
 
-def checked_terms(table: Grid, layout: Layout) -> tuple[list[str], list[str], list[str | None]]:
-    """The first terms, the second terms, and for each row why it cannot be used, if so."""
+def unscored_pairs(table: Grid, layout: Layout) -> tuple[Judgements, dict[int, Rejected]]:
+    """The terms of every row; and, by their positions, the rows that cannot be used."""
     tidy = cache(lambda cell: unescaped(_BREAK.sub(" ", cell)))  # A document may stand in a thousand pairs.
     a, b = (list(map(tidy, table.column(column.position))) for column in (layout.a, layout.b))
     longest = limits.TEXT_CHARACTERS if layout.kind == Kind.TEXTS else limits.TERM_CHARACTERS
     longest -= len("[[]]") * (layout.kind == Kind.TITLES)
-    spaced = table.separator == " "
+    # Words after a score that follows both terms are a remark, and have pushed nothing along.
+    remarks = layout.score and layout.score.position > max(layout.a.position, layout.b.position)
 
     def fault(row: Row, first: str, second: str) -> str | None:
-        if row[0].startswith(_COMMENTED_OUT) or (spaced and row[0] in ("#", "%")):
+        if row[0].startswith(_COMMENTED_OUT) or (table.separator == " " and row[0] in ("#", "%")):
             return "it starts like a comment"
-        if len(row) > layout.width and not _is_remark(row[layout.width :], layout):
+        if len(row) > layout.width and (not remarks or any(map(is_number, row[layout.width :]))):
             return f"it has {len(row)} cells, not {layout.width}: a separator inside a cell needs quotes"
         no_pair = not (first and second) or _COUNT.fullmatch(second)
         if no_pair and _SUMMARY.fullmatch(next(filter(None, row))):
@@ -166,11 +111,12 @@ def checked_terms(table: Grid, layout: Layout) -> tuple[list[str], list[str], li
             return f"a cell is longer than the limit of {longest:,} characters for {layout.kind}"
         return None
 
-    return a, b, list(map(fault, table.rows, a, b))
+    faulty = {at: _rejected(table, at, why) for at, why in enumerate(map(fault, table.rows, a, b)) if why}
+    return Judgements(a, b, np.full(len(a), np.nan), layout.kind, layout.suffixes), faulty
 
 
-def excerpt(row: Row) -> str:
-    return " | ".join(row[:10])[:_SHOWN_CHARACTERS]
+def _rejected(table: Grid, at: int, reason: str) -> Rejected:
+    return Rejected(table.lines[at], reason, " | ".join(table.rows[at][:10])[:120])
 
 
 def _check_rejected(rejected: list[Rejected], kept: int, expected: bool) -> None:
@@ -181,9 +127,3 @@ def _check_rejected(rejected: list[Rejected], kept: int, expected: bool) -> None
     if many and not expected:
         cause = f"Read this way, {len(rejected):,} of the {total:,} rows are left out{example}"
         raise Question(cause, "skip_rejected", {"true": f"use the other {kept:,}"})
-
-
-def _is_remark(extra: Row, layout: Layout) -> bool:
-    """Words after a score that follows both terms have pushed nothing along."""
-    last = layout.score is not None and layout.score.position > max(layout.a.position, layout.b.position)
-    return last and not any(map(is_number, extra))

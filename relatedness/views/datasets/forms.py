@@ -4,11 +4,10 @@ from typing import Any
 from django import forms
 
 from relatedness.core.errors import Refusal
+from relatedness.core.evaluation.files.grid import Grid
+from relatedness.core.evaluation.files.layout import Layout, choices, describe_columns
+from relatedness.core.evaluation.files.options import MEAN, SEPARATORS, Options
 from relatedness.core.evaluation.judgements import Kind
-from relatedness.core.evaluation.options import MEAN, SEPARATORS, Options
-from relatedness.core.evaluation.parsing.cells import Grid
-from relatedness.core.evaluation.parsing.columns import choices, describe_columns
-from relatedness.core.evaluation.reader import Layout
 from relatedness.core.storage import library
 from relatedness.models.datasets import Dataset
 

@@ -12,7 +12,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from relatedness import catalogue, deleting
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.evaluation.escaping import csv_chunks
+from relatedness.core.evaluation.files.escaping import csv_chunks
 from relatedness.models.datasets import Dataset
 from relatedness.templatetags import dataset_picker
 from relatedness.throttle import charge
@@ -49,7 +49,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
     editable = Dataset.objects.editable_by(request.user).contains(dataset)
     if dataset.is_marked:
         return marked_texts.dataset_page(request, dataset, {"dataset": dataset, "editable": editable})
-    judgements = dataset.judgements(with_rejected=False)
+    judgements = dataset.judgements()
     page = Paginator(range(len(judgements)), PAGE_SIZE).get_page(request.GET.get("page"))
     pairs = [(judgements.a[at], judgements.b[at], judgements.human[at]) for at in page]
     context = {
@@ -69,7 +69,7 @@ def download(request: HttpRequest, pk: int) -> FileResponse:
     charge(request, pairs=dataset.size + dataset.reading_cost)
     if dataset.is_marked:
         return marked_texts.download(dataset)
-    rows = chain([("a", "b", "human")], dataset.judgements(with_rejected=False).rows())
+    rows = chain([("a", "b", "human")], dataset.judgements().rows())
     return attachment(f"dataset-{pk}.csv", csv_chunks(rows))
 
 

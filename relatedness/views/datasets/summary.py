@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from relatedness.core.evaluation.files.grid import Grid
+from relatedness.core.evaluation.files.layout import Layout
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.parsing.cells import Grid
-from relatedness.core.evaluation.reader import Layout
 
 SHOWN_ROWS = 8
 SHOWN_COLUMNS = 30

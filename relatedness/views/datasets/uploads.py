@@ -12,9 +12,11 @@ from django.views.decorators.http import require_http_methods
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.catalogue import recognise
-from relatedness.core.evaluation.options import Question
-from relatedness.core.evaluation.parsing.marked_texts import are_marked_texts
-from relatedness.core.evaluation.reader import choose_layout, collect, read_bytes, read_grid
+from relatedness.core.evaluation.files.decoding import read_bytes
+from relatedness.core.evaluation.files.layout import choose_layout
+from relatedness.core.evaluation.files.options import Question
+from relatedness.core.evaluation.marked_texts import are_marked_texts
+from relatedness.core.evaluation.reader import collect, read_grid
 from relatedness.models.datasets import Draft, name_for
 from relatedness.views import marked_texts
 from relatedness.views.datasets.forms import ReadingForm, SaveForm, UploadForm

@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 from relatedness.core import limits
-from relatedness.core.evaluation.parsing.term_lists import read_terms
+from relatedness.core.evaluation.files.term_lists import read_terms
 from relatedness.core.wiki import Wiki
 
 

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 
 from relatedness.charts.heat_maps import Heading, grouped
-from relatedness.core.evaluation.escaping import csv_chunks
+from relatedness.core.evaluation.files.escaping import csv_chunks
 from relatedness.core.results import Cluster, Term
 from relatedness.core.wiki import Wiki, pin, pinned_title
 from relatedness.views.explore import examples

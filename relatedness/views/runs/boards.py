@@ -10,9 +10,8 @@ from django.views.decorators.http import require_safe
 
 from relatedness.charts.runs import across_datasets
 from relatedness.core.errors import NotFound
-from relatedness.core.evaluation.board import Record
-from relatedness.core.evaluation.leaderboard import LABELS, Leaderboard, leaderboard
-from relatedness.core.evaluation.results import STATISTICS, VIEWS
+from relatedness.core.evaluation.reports.leaderboard import Leaderboard, leaderboard
+from relatedness.core.evaluation.runs import STATISTICS, VIEWS, Record
 from relatedness.core.storage import library
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run
@@ -31,10 +30,12 @@ Context = dict[str, Any]
 @require_safe
 def index(request: HttpRequest) -> HttpResponse:
     context = _leaderboard(request)
-    manifest, board = context["manifest"], context["table"].board
+    manifest, board = context["manifest"], context["table"]
     context |= {
         "superseded": manifest and manifest["build"] not in {loaded.build for loaded in library.manifests()},
-        "figure": across_datasets(board) if any(cell.standing for cell in board.cells) else None,
+        "figure": across_datasets(board)
+        if any(cell.standing for row in board.rows for cell in row.cells)
+        else None,
     }
     return render(request, "runs/leaderboard.html", context | _switches(request))
 
@@ -80,10 +81,10 @@ def _leaderboard(request: HttpRequest) -> Context:
     page = Paginator(runs.datasets(), DATASETS_A_PAGE).get_page(request.GET.get("page"))
     charge(request, pairs=len(page) * PAIRS_A_RECORD)
     records = runs.records(page)
-    whole, asked = leaderboard(records).board, request.GET
-    columns = {each.records[0]["dataset"]["id"]: each for each in whole.datasets}
+    whole, asked = leaderboard(records), request.GET
+    columns = {each.dataset["id"]: each for each in whole.columns}
     # A choice that has since gone is passed over, and with none left everything shows.
-    ticked = [each for pk, each in columns.items() if str(pk) in asked.getlist("dataset")] or whole.datasets
+    ticked = [each for pk, each in columns.items() if str(pk) in asked.getlist("dataset")] or whole.columns
     systems = [row.label for row in whole.rows if row.label in asked.getlist("system")]
     table = _table(
         request,
@@ -112,4 +113,4 @@ def _table(request: HttpRequest, records: list[Record], **choices: Any) -> Leade
 
 def _switches(request: HttpRequest) -> Context:
     view, statistic = pick(request, "view", BOARD_VIEWS), pick(request, "statistic", STATISTICS)
-    return {"views": BOARD_VIEWS, "view": view, "statistic": statistic, "label": LABELS[statistic]}
+    return {"views": BOARD_VIEWS, "view": view, "statistic": statistic, "label": STATISTICS[statistic]}

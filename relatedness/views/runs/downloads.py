@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from django.http import FileResponse, Http404, HttpRequest
 from django.views.decorators.http import require_safe
 
-from relatedness.core.evaluation import exports
-from relatedness.core.evaluation.escaping import csv_chunks
-from relatedness.core.evaluation.results import VIEWS
+from relatedness.core.evaluation.files.escaping import csv_chunks
+from relatedness.core.evaluation.reports import exports
+from relatedness.core.evaluation.runs import VIEWS
 from relatedness.models.runs import Run
 from relatedness.throttle import charge
 from relatedness.views.attachments import attachment
@@ -23,7 +23,7 @@ def of_run(request: HttpRequest, pk: int, name: str) -> FileResponse:
     charge(request, pairs=run.dataset.size * len(run.results) + run.dataset.reading_cost)
     record = run.as_json(pairs=False)
     files: Files = {
-        "results.csv": lambda: csv_chunks(exports.result_rows(record)),
+        "results.csv": lambda: csv_chunks(exports.result_rows([record])),
         "results.json": lambda: [json.dumps(run.as_json())],
         "results.tex": lambda: [exports.results_table(record, pick(request, "view", VIEWS))],
     }

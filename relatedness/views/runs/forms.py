@@ -6,10 +6,10 @@ from django.http import QueryDict
 
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation import scoring
-from relatedness.core.evaluation.bootstrap import SEED
-from relatedness.core.evaluation.options import Question
-from relatedness.core.evaluation.systems import checked_name
+from relatedness.core.evaluation.files.options import Question
+from relatedness.core.evaluation.statistics.bootstrap import SEED
+from relatedness.core.evaluation.systems.measures import offered
+from relatedness.core.evaluation.systems.outside import checked_name
 from relatedness.core.storage import library
 from relatedness.core.wiki import measures_of, variants
 from relatedness.models.datasets import Dataset
@@ -40,7 +40,7 @@ class BatchForm(forms.Form):
             (wiki.name, f"{wiki.name} ({wiki.articles:,} articles{', links only' * wiki.links_only})")
             for wiki in library.manifests()
         ]
-        fields["measures"].choices = [(name, name) for name in scoring.offered(False) + scoring.offered(True)]
+        fields["measures"].choices = [(name, name) for name in offered(False) + offered(True)]
         fields["systems"].queryset = Part.objects.uploaded_by(user)
         for name in ("datasets", "wikis"):
             fields[name].error_messages["required"] = f"Choose at least one {name.removesuffix('s')}."
@@ -49,9 +49,7 @@ class BatchForm(forms.Form):
         """The form ticks measures for both kinds of dataset, so those that suit none are dropped."""
         every = [*measures_of("terms"), *measures_of("texts")] if self.data.get("every") else []
         datasets = [each for each in self.cleaned_data.get("datasets", []) if not each.is_marked]
-        usable = {
-            name for texts in {dataset.texts for dataset in datasets} for name in scoring.offered(texts)
-        }
+        usable = {name for texts in {dataset.texts for dataset in datasets} for name in offered(texts)}
         measures = [name for name in every + self.cleaned_data["measures"] if name in usable]
         if datasets and not measures:
             raise forms.ValidationError("Choose at least one measure that suits these datasets.")
@@ -106,8 +104,8 @@ class SystemForm(forms.Form):
 
     def ask(self, question: Question) -> None:
         """Offer the file's columns, with none chosen."""
-        offered = [(position, f"{position}: {label}") for position, label in question.choices.items()]
-        self.fields["column"].widget, self["column"].help_text = forms.RadioSelect(choices=offered), ""
+        columns = [(position, f"{position}: {label}") for position, label in question.choices.items()]
+        self.fields["column"].widget, self["column"].help_text = forms.RadioSelect(choices=columns), ""
         self.add_error("column", f"{question.cause}: choose the one to use.")
 
     def clean_name(self) -> str:

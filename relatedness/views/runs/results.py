@@ -12,8 +12,8 @@ from django.views.decorators.http import require_safe
 from django.views.decorators.vary import vary_on_headers
 
 from relatedness.charts import runs as charts
-from relatedness.core.evaluation import disagreements, exports
-from relatedness.core.evaluation.results import (
+from relatedness.core.evaluation.reports import exports
+from relatedness.core.evaluation.runs import (
     CAUSES,
     READINGS,
     STATISTICS,
@@ -23,7 +23,9 @@ from relatedness.core.evaluation.results import (
     against_others,
     best_first,
     explanations,
+    views_beside,
 )
+from relatedness.core.evaluation.statistics import disagreements
 from relatedness.core.storage import library
 from relatedness.models.jobs import Job
 from relatedness.models.runs import Run
@@ -62,7 +64,7 @@ def detail(request: HttpRequest, pk: int) -> HttpResponse:
         return render(request, "runs/detail.html", context)
     view, statistic = pick(request, "view", VIEWS), pick(request, "statistic", STATISTICS)
     results = best_first(run.results, view, statistic)
-    context |= {"view": view, "statistic": statistic, "results": results, "label": charts.LABELS[statistic]}
+    context |= {"view": view, "statistic": statistic, "results": results, "label": STATISTICS[statistic]}
     section = request.headers.get("HX-Target")
     if section in ("errors", "pairs") and run.shows_pairs:
         return render(request, f"runs/_{section}.html", context | _errors(request, run, results))
@@ -82,7 +84,7 @@ def comparison(request: HttpRequest, pk: int, number: int) -> HttpResponse:
     charge(request, pairs=run.dataset.reading_cost)
     if not 1 <= number <= run.dataset.size:
         raise Http404
-    judgements = run.dataset.judgements(with_rejected=False)
+    judgements = run.dataset.judgements()
     items = judgements.a[number - 1], judgements.b[number - 1]
     a, b = map(judgements.query, items)
     page = "explore:texts" if run.dataset.texts else "explore:compare"
@@ -102,9 +104,9 @@ def _overview(run: Run, results: Results, view: str, statistic: Statistic) -> Co
         "readings": READINGS.items(),
         "views": VIEWS,
         "statistics": STATISTICS,
-        "columns": exports.views_beside(view),
+        "columns": views_beside(view),
         "leader": next(iter(defined.items()), None),
-        "notes": explanations(results, exports.views_beside(view)),
+        "notes": explanations(results, views_beside(view)),
         "bars": defined and charts.bars(defined, view, statistic, ceiling),
         "speed": timed and charts.time_against_accuracy(timed, view, statistic),
         "distributions": charts.distributions(analysis["human_curve"], analysis["curves"], results),
@@ -147,10 +149,10 @@ def _tests(request: HttpRequest, run: Run, results: Results, view: str, statisti
 def _errors(request: HttpRequest, run: Run, results: Results) -> Context:
     inspectable = [name for name, result in results.items() if not result["unavailable"]] or list(results)
     measure, sort = pick(request, "measure", inspectable), pick(request, "sort", SORTS)
-    judgements, column = run.dataset.judgements(with_rejected=False), run.column(measure)
+    judgements, column = run.dataset.judgements(), run.column(measure)
     gaps = disagreements.gaps(judgements.human, column.values)
     order = disagreements.ordered(judgements, column.values, gaps, sort)
-    used_a, used_b = column.used(0), column.used(1)
+    used_a, used_b = column.used()
     if request.GET.get("only") == "unscored":
         order = order[np.isnan(column.values[order])]
     if search := request.GET.get("q", "").strip():

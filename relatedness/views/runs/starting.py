@@ -10,8 +10,8 @@ from django.views.decorators.http import require_http_methods, require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.options import Question
-from relatedness.core.evaluation.systems import read_upload
+from relatedness.core.evaluation.files.options import Question
+from relatedness.core.evaluation.systems.outside import read_upload
 from relatedness.jobs import benchmark
 from relatedness.refusals import status_of
 from relatedness.throttle import BYTES_A_PAIR, charge

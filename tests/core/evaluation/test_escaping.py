@@ -3,8 +3,8 @@ import io
 
 import pytest
 
-from relatedness.core.evaluation.escaping import csv_chunks
-from relatedness.core.evaluation.latex import escape
+from relatedness.core.evaluation.files.escaping import csv_chunks
+from relatedness.core.evaluation.reports.latex import escape
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+1", "-x", "@SUM(A1)", "\t=1", "  =1", "\r=1"])

@@ -10,10 +10,10 @@ from PIL import Image
 
 import relatedness
 from relatedness.core.errors import NotFound, Refusal
-from relatedness.core.evaluation.analysis import analyse
-from relatedness.core.evaluation.exports import results_table
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.results import Scoring
+from relatedness.core.evaluation.reports.exports import results_table
+from relatedness.core.evaluation.runs import Scoring
+from relatedness.core.evaluation.statistics.analysis import analyse
 
 HUMAN = np.random.default_rng(0).normal(size=200)
 NOISE = {"good": 0.3, "close": 0.31, "poor": 3.0}
@@ -33,7 +33,7 @@ def record(name="Pets", noise=NOISE, key="", owner=None):
 
 
 def standings(table):
-    return {row.label: row.cells[0].standing for row in table.board.rows}
+    return {row.label: row.cells[0].standing for row in table.rows}
 
 
 def test_the_best_is_bold_and_only_what_a_test_found_worse_is_marked():

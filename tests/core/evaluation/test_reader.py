@@ -12,9 +12,9 @@ from scipy.stats import spearmanr
 
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.catalogue import recognise
-from relatedness.core.evaluation.escaping import csv_chunks
+from relatedness.core.evaluation.files.escaping import csv_chunks
+from relatedness.core.evaluation.files.options import Options, Question
 from relatedness.core.evaluation.judgements import Kind
-from relatedness.core.evaluation.options import Options, Question
 from relatedness.core.evaluation.reader import read_pairs
 
 UPLOADS = Path(__file__).parents[2] / "data" / "uploads"

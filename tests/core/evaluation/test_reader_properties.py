@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from relatedness.core import limits
 from relatedness.core.errors import Refusal, TooLarge
-from relatedness.core.evaluation.options import Options
+from relatedness.core.evaluation.files.options import Options
 from relatedness.core.evaluation.reader import read_pairs
 
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=100)

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from relatedness.core.evaluation import analysis, bootstrap
-from relatedness.core.evaluation.analysis import curve
 from relatedness.core.evaluation.correlation import filled, pearson, spearman, why_undefined
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.results import Scoring, against_others
+from relatedness.core.evaluation.runs import Scoring, against_others
+from relatedness.core.evaluation.statistics import analysis, bootstrap
+from relatedness.core.evaluation.statistics.analysis import curve
 
 NAN = np.nan
 

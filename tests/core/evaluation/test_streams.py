@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatedness.core.errors import Refusal
-from relatedness.core.evaluation.options import Options
-from relatedness.core.evaluation.parsing.term_lists import read_terms
-from relatedness.core.evaluation.streams import pair_batches
+from relatedness.core.evaluation.files.options import Options
+from relatedness.core.evaluation.files.streams import pair_batches
+from relatedness.core.evaluation.files.term_lists import read_terms
 from tests.core.evaluation.test_reader_properties import noise, seeded
 
 
@@ -38,8 +38,8 @@ def answers(stream):
 def test_a_stream_gives_pairs_before_it_ends():
     pipe = Pipe([b"# note\n", b"id,word1,word2\r\n1,cat,dog\r\n2,caf\xc3", b"\xa9,1984"])
     batches = pair_batches(pipe, Options())
-    assert (next(batches).pairs.queries(), len(pipe.chunks)) == ([("cat", "dog")], 1)
-    assert [batch.pairs.queries() for batch in batches] == [[("café", "1984")]]
+    assert (next(batches)[0].queries(), len(pipe.chunks)) == ([("cat", "dog")], 1)
+    assert [pairs.queries() for pairs, _ in batches] == [[("café", "1984")]]
 
 
 @pytest.mark.parametrize("by_line", [False, True])

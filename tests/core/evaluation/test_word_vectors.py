@@ -10,9 +10,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from relatedness.core.errors import Refusal, TooLarge
-from relatedness.core.evaluation import word_vectors
 from relatedness.core.evaluation.judgements import Judgements, Kind
-from relatedness.core.evaluation.word_vectors import read_vectors, score_with_vectors
+from relatedness.core.evaluation.systems import word_vectors
+from relatedness.core.evaluation.systems.word_vectors import read_vectors, score_with_vectors
 from tests.core.evaluation.test_reader_properties import seeded
 
 WORDS = ["the", "Cat", "cat", "dog", "ÉTÉ", "New_York", "ENTITY/Big_cat", "1984"]

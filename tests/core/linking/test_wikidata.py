@@ -7,10 +7,10 @@ from django.urls import reverse
 from django.utils.html import strip_tags
 
 from relatedness import NotFound, Refusal, schemas
-from relatedness.core.evaluation import scoring
+from relatedness.core.evaluation.files.options import Options
 from relatedness.core.evaluation.judgements import Kind
-from relatedness.core.evaluation.options import Options
 from relatedness.core.evaluation.reader import read_pairs
+from relatedness.core.evaluation.systems.measures import score_with_measure
 from relatedness.core.ingest.writer import export
 from tests.wikis import TINY
 
@@ -102,8 +102,8 @@ def test_each_column_of_a_benchmark_may_have_its_own_wiki(wiki, tiny, kind):
     rows = "Cat\tHund\t3\nMilk\tKäse\t4\nCar\tKatze\t0\nDog\tDackel\t4".encode()
     judgements = read_pairs(rows, Options(kind=kind, a_wiki="en", b_wiki="german"))
     expected = wiki.score([("Cat", "Dog"), ("Milk", "Cheese"), ("Car", "Cat")], "fwlvsm")
-    np.testing.assert_array_equal(scoring.score(wiki, judgements, "fwlvsm").values, [*expected, np.nan])
-    assert "tiny has no Wikidata ids" in scoring.score(tiny, judgements, "fwlvsm").unavailable
+    np.testing.assert_array_equal(score_with_measure(wiki, judgements, "fwlvsm").values, [*expected, np.nan])
+    assert "tiny has no Wikidata ids" in score_with_measure(tiny, judgements, "fwlvsm").unavailable
     with pytest.raises(Refusal, match="No loaded wiki has the name or language “it”"):
         read_pairs(rows, Options(b_wiki="it"))
 

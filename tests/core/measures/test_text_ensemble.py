@@ -87,7 +87,7 @@ def test_alignment_is_as_in_plain_python():
 
 def test_agreement_with_people_on_the_tuning_documents(simple, shared):
     lee = read_pairs(shared / "benchmarks/lee/lee.cor", gold=shared / "benchmarks/lee/similarities0-1.txt")
-    first_half = np.flatnonzero(lee.numbered()[1].max(axis=0) < 25)
+    first_half = np.flatnonzero(lee.numbered[1].max(axis=0) < 25)
     assert (
         pearson(lee.human[first_half], simple.score_texts([(lee.a[i], lee.b[i]) for i in first_half])) > 0.72
     )

@@ -35,7 +35,7 @@ def test_an_ambiguous_file_goes_through_a_question_to_a_private_dataset(client, 
 
     assert "Pilot" in client.post(answered, {"name": "Pilot"}, follow=True).text
     dataset = Dataset.objects.get(owner=owner, shared=False)
-    stored = dataset.judgements()
+    stored = dataset.judgements(with_rejected=True)
     assert list(stored.rows()) == [("<b>cat</b>", "dog", 7.5), ("sun", "moon", 2.25), ("=A1", "tea", 3)]
     assert ([line.line for line in stored.rejected], stored.checksum()) == ([5], dataset.checksum)
     assert not Draft.objects.get().data

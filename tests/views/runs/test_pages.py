@@ -8,7 +8,7 @@ from scipy.stats import rankdata
 
 from relatedness.catalogue import load_bundled
 from relatedness.core.evaluation.judgements import Kind
-from relatedness.core.evaluation.results import Scoring
+from relatedness.core.evaluation.runs import Scoring
 from relatedness.core.storage import library
 from relatedness.jobs import benchmark
 from relatedness.jobs.steps import run_step
@@ -183,7 +183,7 @@ def test_the_leaderboard_keeps_published_figures_apart(client, owner):
     newest = run_here(ws353, ["fwlvsm"], owner=owner)
     assert not newest.shared
     response = client.get(reverse("runs:leaderboard"))
-    board = response.context["table"].board
+    board = response.context["table"]
     cells = {row.label: row.cells[0] for row in board.rows}
     assert (cells["fwlvsm"].run, cells["fwlvsm"].value) == (newest.pk, newest.results["fwlvsm"]["spearman"])
     assert cells["aspl"].run != newest.pk
@@ -213,7 +213,7 @@ def test_the_leaderboard_leaves_nothing_out_in_silence(client, owner, run):
     first, second = (client.get(reverse("runs:leaderboard"), {"page": page}) for page in (1, 2))
     assert "Datasets 1 to 50 of 53" in first.text
     assert all(f"<bdi>{name}</bdi>" in first.text + second.text for name in names)
-    assert {row.label for row in second.context["table"].board.rows if row.cells[-1].run} == {
+    assert {row.label for row in second.context["table"].rows if row.cells[-1].run} == {
         "wlm",
         "aspl",
         "fwlvsm",
@@ -234,7 +234,7 @@ def test_anothers_system_of_the_same_name_does_not_replace_yours(client, owner, 
         benchmark.with_system(run, user, "mine", Scoring(scores, outside=True))
         newest_finished().share(True)
     response = client.get(reverse("runs:leaderboard"))
-    values = {row.label: row.cells[0].value for row in response.context["table"].board.rows}
+    values = {row.label: row.cells[0].value for row in response.context["table"].rows}
     assert (values["mine (owner)"], values["mine (admin)"]) == pytest.approx((1, -1))
     assert "by <bdi>admin</bdi>" in response.text
 

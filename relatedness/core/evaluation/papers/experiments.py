@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
-from relatedness.core.evaluation import scoring
-from relatedness.core.evaluation.analysis import curve
 from relatedness.core.evaluation.correlation import FEWEST_PAIRS, filled, pearson, spearman
 from relatedness.core.evaluation.judgements import Judgements, Kind
-from relatedness.core.evaluation.results import Scoring
+from relatedness.core.evaluation.runs import Scoring
+from relatedness.core.evaluation.statistics.analysis import curve
+from relatedness.core.evaluation.systems.measures import score_with_measure
 from relatedness.core.graph.shortest_paths import NO_PATH, distances
 from relatedness.core.linking.lookup import Pairs, look_up, pin, pinned_title
 from relatedness.core.measures import measure_named, ridge
@@ -35,11 +35,21 @@ TEXT_SYSTEMS = ("matching", "matching:ridge", "esa", "lsa", "overlap", "ensemble
 
 
 def on_dataset(wiki: Wiki, judgements: Judgements, report: Report = silent) -> Findings:
-    if judgements.kind != Kind.TEXTS:
-        return _on_words(wiki, judgements, report)
-    human, every = judgements.human, np.ones(len(judgements), np.bool_)
-    columns = {name: scoring.score(wiki, judgements, name, report) for name in TEXT_SYSTEMS}
-    return {"measures": {name: _agreement(pearson, human, column, every) for name, column in columns.items()}}
+    human, texts = judgements.human, judgements.kind == Kind.TEXTS
+    names = TEXT_SYSTEMS if texts else dict.fromkeys(VECTORS + BASELINES + SYSTEMS)
+    scorings = {name: score_with_measure(wiki, judgements, name, report) for name in names}
+    if texts:
+        return {"measures": {name: _agreement(pearson, human, scorings[name], slice(None)) for name in names}}
+    kept, a, b = with_articles(wiki.index, judgements)
+    there, back = lengths(wiki.index, a, b), lengths(wiki.index, b, a)
+    features = {"fspl": [there], "bspl": [back], "aspl": [(there + back) / 2], "both": [there, back]}
+    return {
+        "measures": {name: _agreement(spearman, human, scorings[name], kept) for name in names},
+        "seconds": _seconds(wiki.index, judgements, report),
+        "curves": _curves(human, scorings["fwlvsm"].values),
+        "ridge": {name: _ridge(each, human[kept], report) for name, each in features.items()},
+        "directions_agree": _figure(spearman(there, back)),
+    }
 
 
 def path_lengths(index: Index, report: Report = silent) -> Findings:
@@ -63,58 +73,28 @@ def path_lengths(index: Index, report: Report = silent) -> Findings:
 
 def with_articles(index: Index, judgements: Judgements) -> tuple[Mask, Ids, Ids]:
     """The pairs whose two words are titles or redirects of articles, and those articles."""
-    items, sides = judgements.numbered()
-    queries = [judgements.query(item) for item in items]
+    items, sides = judgements.numbered
+    queries = map(judgements.query, items)
     a, b = look_up(index, [query if pinned_title(query) else pin(query) for query in queries]).first[sides]
     kept = (np.minimum(a, b) >= 0) & (np.maximum(a, b) < index.manifest.articles)
     return kept, a[kept], b[kept]
 
 
-def _on_words(wiki: Wiki, judgements: Judgements, report: Report) -> Findings:
-    human, (kept, a, b) = judgements.human, with_articles(wiki.index, judgements)
-    names = dict.fromkeys(VECTORS + BASELINES + SYSTEMS)
-    columns = {name: scoring.score(wiki, judgements, name, report) for name in names}
-    forward, backward = lengths(wiki.index, a, b), lengths(wiki.index, b, a)
-    return {
-        "measures": {name: _agreement(spearman, human, column, kept) for name, column in columns.items()},
-        "seconds": _seconds(wiki.index, judgements, report),
-        "curves": _curves(human, columns["fwlvsm"].values),
-        "ridge": _ridge(forward, backward, human[kept], report),
-        "directions_agree": _figure(spearman(forward, backward)),
-    }
-
-
-def _agreement(
-    correlate: Callable[[Scores, Scores], float], human: Scores, column: Scoring, kept: Mask
-) -> Findings:
+def _agreement(correlate: Callable, human: Scores, scoring: Scoring, kept: Mask | slice) -> Findings:
     """Over the kept pairs that have a score, and `overall`, where a pair without one gets the median."""
-    scored = ~np.isnan(column.values)
     return {
-        "value": _figure(correlate(human[kept], column.values[kept])),
-        "pairs": int(scored[kept].sum()),
-        "overall": _figure(correlate(human, filled(column.values))),
-        "scored": int(scored.sum()),
-        "unavailable": column.unavailable,
+        "value": _figure(correlate(human[kept], scoring.values[kept])),
+        "pairs": int((~np.isnan(scoring.values[kept])).sum()),
+        "overall": _figure(correlate(human, filled(scoring.values))),
+        "scored": scoring.scored,
+        "unavailable": scoring.unavailable,
     }
 
 
-def _ridge(forward: Scores, backward: Scores, human: Scores, report: Report) -> Findings:
-    features = {
-        "fspl": [forward],
-        "bspl": [backward],
-        "aspl": [(forward + backward) / 2],
-        "both": [forward, backward],
-    }
-    trials = {name: run_trials(np.column_stack(each), human, SEED, report) for name, each in features.items()}
-    return {
-        name: {
-            "value": float(found.mean()) if len(found) else None,
-            "spread": float(found.std()) if len(found) else None,
-            "trials": len(found),
-            "pairs": len(human),
-        }
-        for name, found in trials.items()
-    }
+def _ridge(features: list[Scores], human: Scores, report: Report) -> Findings:
+    found = run_trials(np.column_stack(features), human, SEED, report)
+    value, spread = (float(found.mean()), float(found.std())) if len(found) else (None, None)
+    return {"value": value, "spread": spread, "trials": len(found), "pairs": len(human)}
 
 
 def run_trials(features: Array, human: Scores, seed: int = 0, report: Report = silent) -> Scores:
@@ -132,14 +112,13 @@ def run_trials(features: Array, human: Scores, seed: int = 0, report: Report = s
 
 def _seconds(index: Index, judgements: Judgements, report: Report) -> dict[str, float]:
     """The best of a few times. Looking the words up is the same work for every measure, and is left out."""
-    items, sides = judgements.numbered()
+    items, sides = judgements.numbered
     pairs = Pairs(look_up(index, [judgements.query(item) for item in items]), *sides)
     repeats, seconds = min(5, TIMED_PAIRS // len(pairs) + 1), {}
     for name in BASELINES:
         report(f"Timing {name}")
-        seconds[name] = min(
-            timeit.repeat(partial(measure_named(name).score, index, pairs), repeat=repeats, number=1)
-        )
+        score = partial(measure_named(name).score, index, pairs)
+        seconds[name] = min(timeit.repeat(score, repeat=repeats, number=1))
     return seconds
 
 
@@ -151,11 +130,8 @@ def _curves(human: Scores, roots: Scores) -> Findings | None:
     human, roots = ((human - human.min()) / np.ptp(human))[scored], roots[scored]
     curves: Findings = {"pairs": len(human), "human": {"points": curve(human)}}
     for name, values in {"jaccard": roots**3, "root": roots}.items():
-        curves[name] = {
-            "points": curve(values),
-            "gap": float(np.abs(np.sort(values) - np.sort(human)).mean()),
-            "pearson": _figure(pearson(human, values)),
-        }
+        gap = float(np.abs(np.sort(values) - np.sort(human)).mean())
+        curves[name] = {"points": curve(values), "gap": gap, "pearson": _figure(pearson(human, values))}
     return curves
 
 

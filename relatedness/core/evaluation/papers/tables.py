@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from relatedness.core.evaluation.catalogue import CATALOGUE, FIGURES, published
+from relatedness.core.evaluation.catalogue import CATALOGUE, FIGURES
 from relatedness.core.evaluation.papers.experiments import BASELINES, SYSTEMS, TEXT_SYSTEMS, VECTORS, Findings
 from relatedness.core.measures import measure_named
 
@@ -25,30 +25,13 @@ class Row(NamedTuple):
     system: str
     published: float | None
     measured: Findings | None
-    note: str = ""  # why nothing was measured, in a word or two
-    reason: str = ""  # and in full
+    note: str  # shown where nothing was measured
 
 
-class Group(NamedTuple):
-    dataset: str
-    rows: list[Row]
-
-
-class PaperTable(NamedTuple):
-    groups: list[Group]
-
-    @property
-    def reasons(self) -> list[str]:
-        return list(dict.fromkeys(row.reason for group in self.groups for row in group.rows if row.reason))
-
-
-def tables(tested: Sequence[Tested]) -> dict[str, PaperTable]:
+def tables(tested: Sequence[Tested]) -> dict[str, Findings]:
     """The papers' own datasets are always listed, so that their published figures show."""
-    keys = {each.key for each in tested}
-    absent = [
-        Tested(CATALOGUE[key].name, key, key == "lee", {}) for key in PAPERS_DATASETS if key not in keys
-    ]
-    listed = in_order([*tested, *absent])
+    absent = [key for key in PAPERS_DATASETS if key not in {each.key for each in tested}]
+    listed = in_order([*tested, *(Tested(CATALOGUE[key].name, key, key == "lee", {}) for key in absent)])
     words, texts = [each for each in listed if not each.texts], [each for each in listed if each.texts]
     return {
         "vectors": _table(words, {name: measure_named(name).title for name in VECTORS}),
@@ -66,24 +49,24 @@ def in_order(tested: Sequence[Tested]) -> list[Tested]:
 
 
 def _table(
-    datasets: list[Tested], systems: dict[str, str], part: str = "measures", quoted: bool = False
-) -> PaperTable:
-    groups = []
+    datasets: list[Tested], titles: dict[str, str], part: str = "measures", quoted: bool = False
+) -> Findings:
+    """A group of rows for each dataset, and the reasons why some measures are unavailable."""
+    groups, reasons = [], []
     for dataset in datasets:
-        rows = [_row(dataset, part, name, title) for name, title in systems.items()]
-        if quoted:
-            others = [each for each in FIGURES if each.dataset == dataset.key and not each.measure]
-            rows += [Row(each.system, each.value, None, "quoted only") for each in others]
+        figures, rows = [figure for figure in FIGURES if figure.dataset == dataset.key], []
+        for name, title in titles.items():
+            value = next((figure.value for figure in figures if figure.measure == name), None)
+            measured = dataset.findings.get(part, {}).get(name)
+            reasons.append(reason := measured and measured.get("unavailable"))
+            rows.append(
+                Row(title, value, None if reason else measured, "unavailable" if reason else "not run")
+            )
+        rows += [
+            Row(each.system, each.value, None, "quoted only")
+            for each in figures
+            if quoted and not each.measure
+        ]
         if dataset.findings or any(row.published for row in rows):
-            groups.append(Group(dataset.name, rows))
-    return PaperTable(groups)
-
-
-def _row(dataset: Tested, part: str, name: str, title: str) -> Row:
-    value = figure.value if (figure := published(name, dataset.key)) else None
-    if not dataset.findings:
-        return Row(title, value, None, "not run")
-    measured = dataset.findings[part][name]
-    if reason := measured.get("unavailable"):
-        return Row(title, value, None, "unavailable", reason)
-    return Row(title, value, measured)
+            groups.append({"dataset": dataset.name, "rows": rows})
+    return {"groups": groups, "reasons": list(filter(None, dict.fromkeys(reasons)))}

@@ -1,0 +1,1 @@
+"""Runs as a leaderboard, LaTeX tables, a figure and CSV."""

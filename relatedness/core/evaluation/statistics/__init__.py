@@ -1,0 +1,1 @@
+"""Intervals, paired tests and error analysis. `analysis` works out all that a run keeps."""

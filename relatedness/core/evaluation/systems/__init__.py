@@ -1,0 +1,1 @@
+"""What scores a dataset: the measures, and users’ functions, vectors, encoders and files of scores."""
