@@ -41,3 +41,17 @@ def write_copies(original: Path, copies: int, path: Path) -> None:
 
     with path.open("wb") as file:
         file.writelines(on_all_cores(packed, range(copies)))
+
+
+def write_parts(dump: Path, paths: list[Path]) -> None:
+    """The same pages, in compressed parts of equal size."""
+    xml = unpacked(dump)
+    cuts = [xml.index(b"<page>", len(xml) * part // len(paths)) for part in range(len(paths))]
+    cuts.append(xml.rindex(b"</mediawiki>"))
+
+    def packed(part: int) -> bytes:
+        return bz2.compress(xml[: cuts[0]] + xml[cuts[part] : cuts[part + 1]] + xml[cuts[-1] :])
+
+    for path, content in zip(paths, on_all_cores(packed, range(len(paths))), strict=True):
+        path.with_suffix(".new").write_bytes(content)
+        path.with_suffix(".new").rename(path)

@@ -16,7 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 import psutil
 
 import relatedness
-from bench.copies import write_copies
+from bench.copies import write_copies, write_parts
 from bench.shaped import PARTS, write_shaped
 from relatedness.core.storage import library
 from relatedness.core.wiki import Wiki
@@ -42,6 +42,12 @@ class Inputs:
             write_copies(of or self.excerpt, count, path.with_suffix(".new"))
             path.with_suffix(".new").rename(path)
         return path
+
+    def copies_in_parts(self, count: int) -> list[Path]:
+        paths = [self.folder / f"copies-{count}-part{part + 1}.xml.bz2" for part in range(PARTS)]
+        if not paths[-1].exists():
+            write_parts(self.copies(count), paths)
+        return paths
 
     def shaped(self, words: int = 0) -> list[Path]:
         folder = self.folder / f"{f'prose-{words}' if words else 'shaped'}-{self.articles}"

@@ -27,7 +27,8 @@ SECTIONS = {
     "features": serving.features,
     "load": serving.load,
     "crowded": serving.crowded,
-    "workers": spreading.two_workers,
+    "workers": spreading.ingest_on_two_workers,
+    "scorers": spreading.benchmark_on_two_workers,
 }
 DUMP = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path)
 

@@ -1,7 +1,5 @@
 """Jobs on one worker and on two. Each worker is held to one core, to stand for a machine of its own."""
 
-import dataclasses
-import hashlib
 import time
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -17,25 +15,30 @@ from wikirel_site.services import workers
 from wikirel_site.services.server import Server
 
 
-def two_workers(inputs: Inputs) -> None:
-    parts = dataclasses.replace(inputs, articles=700_000).shaped()
+def ingest_on_two_workers(inputs: Inputs) -> None:
+    parts = inputs.copies_in_parts(10)
+    heading("job", "one worker", "two workers", "speed-up")
+    with services.database(with_redis=True):
+        from relatedness.jobs import ingest, sources
+
+        _compare(
+            f"ingest of 1 GB in {len(parts)} compressed parts, with words",
+            "ingestion",
+            lambda: ingest.draft("spread", sources.files(parts), choices={"encoder": None}),
+            lambda job: relatedness.open("spread").manifest.files,
+        )
+
+
+def benchmark_on_two_workers(inputs: Inputs) -> None:
     small, chance = inputs.small(), np.random.default_rng(0)
     pairs = chance.choice(titles(small, 10_000, 5), (200_000, 2))
     table = "\n".join(f"{a}\t{b}\t{chance.random():.3f}" for a, b in pairs)
     heading("job", "one worker", "two workers", "speed-up")
     with services.database(with_redis=True):
-        from relatedness.jobs import benchmark, ingest, sources
+        from relatedness.jobs import benchmark
         from relatedness.models.datasets import Dataset
 
         dataset = Dataset.objects.store_once(read_pairs(table.encode()), "Random pairs")
-        _compare(
-            "ingest of 700,000 articles in 8 parts",
-            "ingestion",
-            lambda: ingest.draft("spread", sources.files(parts), links_only=True),
-            lambda job: [
-                hashlib.sha256(a).digest() for _, a in sorted(relatedness.open("spread").index.arrays.items())
-            ],
-        )
         _compare(
             "benchmark of 200,000 pairs with `ensemble` and `wlm`",
             "benchmarks",

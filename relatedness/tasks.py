@@ -1,11 +1,13 @@
 """What Celery's workers do: run the steps of jobs, and look out for stranded ones."""
 
 import logging
+from pathlib import Path
 from typing import Any
 
 from celery import bootsteps, current_app, shared_task, signals
 from django.db import connection
 
+from relatedness.core.ingest import pipeline
 from relatedness.core.storage import library
 from relatedness.jobs import broker, recovery, repair, steps
 
@@ -23,6 +25,11 @@ def run_step(job_id: int, number: int) -> None:
 @shared_task(name=broker.CHECK_WIKIS, ignore_result=True)
 def check_wikis() -> None:
     repair.submit_where_needed()
+
+
+@shared_task(name=broker.TAKE_OFFER, ignore_result=True)
+def take_offer(offer: str) -> None:
+    pipeline.help_with(Path(offer))
 
 
 @signals.worker_process_init.connect

@@ -1,6 +1,8 @@
 """What is said to Celery. Any message may be lost or repeated: the rows decide what runs."""
 
 import logging
+from contextlib import suppress
+from pathlib import Path
 
 from celery import chord, current_app, signature, uuid
 from django.db.models.functions import Now
@@ -12,6 +14,7 @@ from relatedness.models.jobs import Job
 
 RUN_STEP = "relatedness.run_step"
 CHECK_WIKIS = "relatedness.check_wikis"
+TAKE_OFFER = "relatedness.take_offer"
 
 log = logging.getLogger(__name__)
 
@@ -45,6 +48,12 @@ def send(job: Job) -> None:
 def send_check() -> None:
     """Have a worker verify the wikis' files. It is no job, so that it keeps nobody from changing a wiki."""
     current_app.send_task(CHECK_WIKIS, queue=INGESTION, ignore_result=True)
+
+
+def send_offer(offer: Path) -> None:
+    """Tell an idle worker of a piece of an ingest. It is no step, since the ingest does not wait for one."""
+    with suppress(Exception), _connection():
+        current_app.send_task(TAKE_OFFER, [str(offer)], queue=INGESTION, ignore_result=True, retry=False)
 
 
 def is_empty(queue: str) -> bool:

@@ -14,13 +14,14 @@ from relatedness import jobs
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.ingest import estimate, parts, pipeline, replacement
-from relatedness.core.ingest.scan import SUMMARY
+from relatedness.core.ingest.scan import SUMMARY, scan_part
 from relatedness.core.storage import library
 from relatedness.core.storage.components import Choices
 from relatedness.core.storage.files import locked
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, Stages
+from relatedness.jobs import broker
 from relatedness.jobs.sources import Source, clear_work, dumps_among, work_folder
 from relatedness.models.jobs import Job
 from relatedness.models.wikis import Build
@@ -133,6 +134,7 @@ class Ingestion:
         self.dumps = dumps_among(self.sources)
         self.companions = [source for source in self.sources if source not in self.dumps]
         self.parts_read = parts.describe([source.name for source in self.dumps if not source.remote])
+        self.ask_workers = (lambda offer: None) if job.in_shell else broker.send_offer
         self.key = build_key(job)
         self.folder = library.build_folder(self.name, self.key)
 
@@ -175,7 +177,7 @@ class Ingestion:
                 self._check_site(source)
                 self._check_space()
             stages.begin("scan")
-            pipeline.scan_part(source.path, scratch, self.links_only, naming_file, companions)
+            scan_part(source.path, scratch, self.links_only, naming_file, companions)
         return scratch
 
     def build(self, report: Report) -> Manifest:
@@ -201,7 +203,7 @@ class Ingestion:
                     replacement.check_parts(old, Index(self.folder, manifest))
             with writing.writing_meanwhile(Index(self.folder, manifest), stages) as watchful:
                 manifest = pipeline.complete(
-                    self.folder, manifest, self.choices, scratch, watchful, stages.begin
+                    self.folder, manifest, self.choices, scratch, watchful, stages.begin, self.ask_workers
                 )
                 stages.begin("publish")
             stages("Publishing")

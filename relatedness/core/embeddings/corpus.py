@@ -37,10 +37,15 @@ def scanned_prose(segment: Path) -> tuple[Ids, Prose]:
     return store.map_array(segment, "texts"), store.load(segment, "prose", Prose)
 
 
-def read_corpus(work: Work[WordParameters]) -> Corpus:
+def extent(work: Work[WordParameters]) -> tuple[int, int]:
+    """How many articles the corpus has, and how many words of each."""
     parameters, size = work.parameters, work.index.manifest.articles
     longest = max(parameters.min_opening, parameters.max_tokens // size)
-    articles = min(size, parameters.max_tokens // longest)
+    return min(size, parameters.max_tokens // longest), longest
+
+
+def read_corpus(work: Work[WordParameters]) -> Corpus:
+    parameters, size, (articles, longest) = work.parameters, work.index.manifest.articles, extent(work)
     texts = min(int(size * (1 + OTHER_PAGES)), parameters.max_texts)
     offsets = offsets_of(_lengths(work.scanned, max(texts, articles)).clip(max=longest))
     tokens, forms, keys = _openings(work, offsets)

@@ -2,21 +2,22 @@
 
 from functools import partial
 
+from relatedness.core.arrays import store
 from relatedness.core.arrays.batches import Progress, shares
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, unit
 from relatedness.core.config import ArticleParameters, WordParameters
 from relatedness.core.embeddings.articles import centred_vectors, text_vectors
-from relatedness.core.embeddings.corpus import Corpus, read_corpus
+from relatedness.core.embeddings.corpus import Corpus, extent, read_corpus
 from relatedness.core.embeddings.documents import build_vocabulary, describe_articles, latent_vectors
 from relatedness.core.embeddings.ppmi import context_vectors
 from relatedness.core.embeddings.subwords import with_subwords
 from relatedness.core.embeddings.svd import vectors_in_blocks
-from relatedness.core.embeddings.vocabulary import WITHOUT_WORDS, Embeddings
+from relatedness.core.embeddings.vocabulary import WITHOUT_WORDS, Embeddings, Vocabulary
 from relatedness.core.graph.lexicon import find_senses
 from relatedness.core.graph.record import REDIRECT
-from relatedness.core.storage.components import Component, Work
+from relatedness.core.storage.components import Component, Piece, Work
 from relatedness.core.storage.index import Index
 
 TITLE_USES = 2  # a title counts as this many uses of a label
@@ -25,21 +26,24 @@ TITLE_USES = 2  # a title counts as this many uses of a label
 def _learn_words(work: Work[WordParameters]) -> None:
     index, parameters, report = work.index, work.parameters, work.report
     corpus = read_corpus(work)
-    work.save(
-        "vocabulary", vocabulary := build_vocabulary(corpus, parameters, partial(report, "Indexing words"))
-    )
-    latent = latent_vectors(
-        vocabulary.postings,
-        corpus.articles,
-        parameters.latent_dimensions,
-        partial(report, "Learning latent vectors"),
-    )
-    descriptions = describe_articles(work, vocabulary)
+    work.save("vocabulary", build_vocabulary(corpus, parameters, partial(report, "Indexing words")))
+    work.offer(DESCRIPTIONS, LATENT)
     contexts = context_vectors(corpus, parameters, report)
+    descriptions = DESCRIPTIONS.result(work)
     words = _blended(
         index, corpus, contexts, descriptions, parameters, partial(report, "Blending word vectors")
     )
-    work.save("embeddings", Embeddings(words, descriptions, latent))
+    work.save("embeddings", Embeddings(words, descriptions, LATENT.result(work)))
+
+
+def _describe(work: Work[WordParameters]) -> Sparse:
+    return describe_articles(work, store.load(work.folder, "vocabulary", Vocabulary))
+
+
+def _latent(work: Work[WordParameters]) -> Vectors:
+    postings, (articles, _) = store.load(work.folder, "vocabulary.postings", Sparse), extent(work)
+    progress = partial(work.report, "Learning latent vectors")
+    return latent_vectors(postings, articles, work.parameters.latent_dimensions, progress)
 
 
 def _blended(
@@ -70,6 +74,7 @@ def _blended(
     return centred_vectors(blended, size, blending)
 
 
+DESCRIPTIONS, LATENT = Piece("descriptions", _describe, Sparse), Piece("latent", _latent, Vectors)
 WORDS = Component(
     "words",
     1,
@@ -78,4 +83,5 @@ WORDS = Component(
     suits=lambda manifest, _: not manifest.links_only,
     needs_dump=True,
     missing=WITHOUT_WORDS,
+    pieces=(DESCRIPTIONS, LATENT),
 )

@@ -2,14 +2,16 @@
 
 import hashlib
 import shutil
-import tempfile
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from relatedness.core.arrays import store
+from relatedness.core.arrays.kernels import CORES
 from relatedness.core.embeddings.articles import ARTICLES
 from relatedness.core.embeddings.encodings import ENCODINGS
 from relatedness.core.embeddings.learning import WORDS
@@ -40,9 +42,10 @@ from relatedness.core.measures.ridge import RIDGE
 from relatedness.core.storage import components
 from relatedness.core.storage.components import Choices, Component
 from relatedness.core.storage.manifest import Manifest
+from relatedness.core.storage.offers import Offers
 from relatedness.core.storage.progress import Report, silent
 
-__all__ = ["COMPONENTS", "build", "complete", "resolve", "scan_part"]
+MOST_TERMS_SHARED = 4_000_000  # a larger wiki has no memory to spare for two things at a time
 
 # In the order in which they are built, after the record.
 COMPONENTS: tuple[Component, ...] = (
@@ -129,12 +132,28 @@ def complete(
     scanned: Sequence[Path] = (),
     report: Report = silent,
     begin: Callable[[str], None] = silent,
+    ask_workers: Callable[[Path], None] = lambda offer: None,
 ) -> Manifest:
     """Build the components that are due. Without the scanned parts, only those that need no dump."""
     segments = [segment for part in scanned for segment in ScannedPart.read(part).segments]
     if scanned and manifest.links_only:
         choices = {ENCODER.name: None, **choices}
-    return components.run(COMPONENTS, folder, manifest, choices, segments, report, begin)
+
+    def announce(offer: Path) -> None:
+        ask_workers(offer)
+        if CORES > 1:
+            beside.submit(help_with, offer)
+
+    with (
+        ThreadPoolExecutor(1) as beside,
+        TemporaryDirectory(dir=folder, ignore_cleanup_errors=True) as shared,
+    ):
+        offers = Offers(Path(shared) if scanned and manifest.terms <= MOST_TERMS_SHARED else None, announce)
+        return components.run(COMPONENTS, folder, manifest, choices, segments, report, begin, offers)
+
+
+def help_with(offer: Path) -> None:
+    components.help_with(offer, COMPONENTS)
 
 
 def nothing_more(manifest: Manifest) -> Choices:
@@ -155,7 +174,7 @@ def build(
     paths = [path for path in paths if path not in companions]
     folder.mkdir(parents=True)
     try:
-        with tempfile.TemporaryDirectory(dir=folder) as temporary:
+        with TemporaryDirectory(dir=folder) as temporary:
             scratch = [Path(temporary, str(number)) for number in range(len(paths))]
             for path, part in zip(paths, scratch, strict=True):
                 scan_part(path, part, links_only, report, companions)

@@ -13,6 +13,7 @@ from relatedness.core.errors import Refusal
 from relatedness.core.storage.checksums import checksums
 from relatedness.core.storage.index import ADDED_BY_UPGRADE, Index
 from relatedness.core.storage.manifest import Manifest, StoredComponent
+from relatedness.core.storage.offers import NO_OFFERS, Offers, take
 from relatedness.core.storage.progress import Report, silent
 
 Parameters = TypeVar("Parameters")
@@ -34,10 +35,30 @@ class Work(Generic[Parameters]):
     parameters: Parameters
     scanned: Sequence[Path]  # a folder for each scanned chunk of the dump; none after the ingest
     report: Report
+    offers: Offers
+
+    def offer(self, *pieces: "Piece") -> None:
+        """Let others begin on pieces whose inputs are saved."""
+        order = {"parameters": _as_dict(self.parameters), "scanned": list(map(str, self.scanned))}
+        for piece in pieces:
+            self.offers.make(piece.name, order | {"manifest": self.index.manifest.to_json()})
 
     def save(self, name: str, part: tuple[Any, ...] | Array) -> None:
         """For `Index.part` or `Index.array`, so the name must differ from those of other components."""
         store.save(self.folder, name, part)
+
+
+@dataclass(frozen=True)
+class Piece(Generic[Parameters, store.Part]):
+    """Some of a component's work, which another thread or worker may do meanwhile."""
+
+    name: str
+    compute: Callable[[Work[Parameters]], store.Part]
+    kind: type[store.Part]
+    after: str = ""  # the last component that it reads, if it can begin before its own
+
+    def result(self, work: Work[Parameters]) -> store.Part:
+        return work.offers.collect(self.name, self.kind) or self.compute(work)
 
 
 @dataclass(frozen=True)
@@ -52,6 +73,7 @@ class Component(Generic[Parameters]):
     needs_dump: bool = False
     optional: bool = False  # if building it raises a Refusal, the build goes on without it
     missing: str = ADDED_BY_UPGRADE  # for those who ask for it on a wiki that lacks it
+    pieces: tuple[Piece, ...] = ()
 
     def parameters(self, manifest: Manifest, choice: Any = None) -> Parameters:
         """Those that it was built with, or else the defaults, with the chosen changes."""
@@ -72,28 +94,47 @@ def run(
     scanned: Sequence[Path] = (),
     report: Report = silent,
     begin: Callable[[str], None] = silent,
+    offers: Offers = NO_OFFERS,
 ) -> Manifest:
     """Build each component that an unpublished build lacks, or has damaged or out of date, if it can be."""
     if unknown := choices.keys() - {component.name for component in components}:
         raise Refusal(f"There is no component named {min(unknown)}.")
     before = manifest.components
     manifest = dataclasses.replace(manifest, absent={}, notices=[])
+    index = Index(folder, manifest)
+
+    def work_on(component: Component) -> Work:
+        parameters = component.parameters(index.manifest, choices.get(component.name))
+        return Work(index, _draft(folder, component), parameters, scanned, report, offers)
+
     for component in components:
-        choice = choices.get(component.name, {})
-        parameters = component.parameters(manifest, choice)
-        changed = {name for name, stored in manifest.components.items() if stored != before.get(name)}
-        index = Index(folder, manifest)
+        work = work_on(component)
+        changed = {name for name, stored in index.manifest.components.items() if stored != before.get(name)}
         if (
-            choice is not None
-            and can_build(component, index, parameters, bool(scanned))
-            and (is_due(component, index, parameters) or changed & {*component.needs, *component.uses})
+            choices.get(component.name, {}) is not None
+            and can_build(component, index, work.parameters, bool(scanned))
+            and (is_due(component, index, work.parameters) or changed & {*component.needs, *component.uses})
         ):
             begin(component.name)
-            work = Work(index, folder / f"{component.name}.draft", parameters, scanned, report)
-            manifest = _build(component, work)
-        if component.name not in manifest.components:
-            manifest.absent[component.name] = _why_blocked(component, index) or component.missing
-    return manifest
+            index = Index(folder, _build(component, work))
+            for later in (each for each in components if choices.get(each.name, {}) is not None):
+                work_on(later).offer(*(piece for piece in later.pieces if piece.after == component.name))
+        if not index.has(component.name):
+            index.manifest.absent[component.name] = _why_blocked(component, index) or component.missing
+    return index.manifest
+
+
+def help_with(offer: Path, components: Sequence[Component]) -> None:
+    """Do a piece that a runner has offered, unless someone has taken it."""
+    folder = offer.parents[1]
+    component, piece = next((c, piece) for c in components for piece in c.pieces if piece.name == offer.name)
+
+    def compute(order: dict[str, Any], report: Report) -> tuple[Any, ...]:
+        index, scanned = Index(folder, Manifest.from_json(order["manifest"])), [*map(Path, order["scanned"])]
+        parameters = component.parameters(index.manifest, order["parameters"])
+        return piece.compute(Work(index, _draft(folder, component), parameters, scanned, report, NO_OFFERS))
+
+    take(offer, compute)
 
 
 def can_build(component: Component, index: Index, parameters: Any, with_dump: bool = False) -> bool:
@@ -124,6 +165,10 @@ def recorded(component: Component, folder: Path, manifest: Manifest, parameters:
         files={path.partition("/")[2]: checksum for path, checksum in checksums(folder, paths).items()},
     )
     return dataclasses.replace(manifest, components=manifest.components | {component.name: stored})
+
+
+def _draft(folder: Path, component: Component) -> Path:
+    return folder / f"{component.name}.draft"
 
 
 def _why_blocked(component: Component, index: Index) -> str | None:

@@ -24,7 +24,7 @@ from relatedness.core.linking.linker.short_forms import full_names
 from relatedness.core.linking.linker.spelling import read_tokens, word_keys
 from relatedness.core.linking.linker.usage import learn_usage
 from relatedness.core.linking.linker.words import Words
-from relatedness.core.storage.components import Component, Work
+from relatedness.core.storage.components import Component, Piece, Work
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.progress import Report
 from relatedness.core.text.language import stop_words
@@ -46,16 +46,28 @@ class Paragraphs:
 
 def _learn(work: Work[LinkerParameters]) -> None:
     index, parameters = work.index, work.parameters
-    paragraphs = read_paragraphs(index, parameters.opening)
-    linker = gather(index, paragraphs, parameters, work.report)
+    linker, paragraphs = GATHERED.result(work), read_paragraphs(index, parameters.opening)
     if paragraphs.texts:
         work.report("Fitting the linker")
         linker = fitted(index, linker, paragraphs.sample(parameters.paragraphs), parameters.stiffness)
     work.save("linker", linker)
 
 
+def _gather(work: Work[LinkerParameters]) -> Linker:
+    return gather(
+        work.index, read_paragraphs(work.index, work.parameters.opening), work.parameters, work.report
+    )
+
+
+GATHERED = Piece("mentions", _gather, Linker, after="text")
 LINKER = Component(
-    "linker", 1, _learn, LinkerParameters(), needs=("graph", "words", "articles"), uses=("text",)
+    "linker",
+    1,
+    _learn,
+    LinkerParameters(),
+    needs=("graph", "words", "articles"),
+    uses=("text",),
+    pieces=(GATHERED,),
 )
 
 
