@@ -55,6 +55,7 @@ class ArticleParameters:
     max_neighbours: int = 64
     text_under_word: float = 0.15  # beside a title of one word, whose vector has the article in it already
     text_under_phrase: float = 1.4  # beside a longer title
+    related_namesake: float = 0.5  # the cosine from which two articles share more than their name
 
 
 @dataclass(frozen=True)

@@ -95,6 +95,27 @@ def centred(directions: Array, centre: Array) -> Array:
     return np.subtract(directions, centre, out=directions, where=directions.any(axis=1, keepdims=True))
 
 
+def _part_namesakes(index: Index, vectors: Vectors, related: float) -> None:
+    """Project out each article's namesakes (Widdows 2003), unless they are close enough to be `related`.
+
+    A name leaks into words and links: "Turkish" is spelt like the bird, and a recipe links to the country.
+    """
+    size = len(vectors.scales)
+    sharing = np.flatnonzero(index.lexicon.shared_names(index.names, np.arange(size)).lengths())
+
+    def parted(rows: Array) -> Vectors:
+        articles = sharing[rows].astype(np.int32)
+        others = namesakes(index.lexicon, index.names, articles).sum_duplicates()
+        others = others.where(others.ids < size)
+        cosines = vectors.cosines(articles[others.owners()], others.ids)
+        weights = np.interp(cosines, [related / 2, related], [1, 0]) * (cosines > 0)
+        own, theirs = vectors.directions(articles), vectors.sums(others.weighted(weights))
+        shared = (own * theirs).sum(axis=1) / (theirs**2).sum(axis=1).clip(min=1)
+        return Vectors.of(own - shared[:, None] * theirs)
+
+    vectors.codes[sharing], vectors.scales[sharing] = Vectors.stacked(list(in_blocks(parted, len(sharing))))
+
+
 def _build(work: Work[ArticleParameters]) -> None:
     index, parameters, size = work.index, work.parameters, work.index.manifest.articles
     learning, titling = shares(partial(work.report, "Learning article vectors"), 3, 1)
@@ -110,6 +131,7 @@ def _build(work: Work[ArticleParameters]) -> None:
         vectors.codes[articles], vectors.scales[articles] = Vectors.of(unit(words.sums(titles)) + texts)
 
     list(in_blocks(add_titles, size, progress=titling))
+    _part_namesakes(index, vectors, parameters.related_namesake)
     work.save("articles", ArticleVectors(vectors, BinaryCodes.of(vectors)))
 
 

@@ -77,7 +77,7 @@ def test_a_word_keeps_its_own_article_unless_another_clearly_fits(simple, a, b, 
 )
 def test_a_pinned_article_is_not_its_namesakes(simple, title, other):
     typed, pinned = simple.score([(title, other), (f"[[{title}]]", other)], "ensemble")
-    assert pinned < min(0.55, typed - 0.25)
+    assert pinned < min(0.35, typed - 0.3)
 
 
 @pytest.mark.parametrize(
