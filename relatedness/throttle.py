@@ -4,6 +4,7 @@ A visitor who has not signed in pays for each request out of a budget for the mi
 then take turns, so that some of a process's threads, and much of its time, stay free for ordinary queries.
 """
 
+import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
@@ -19,6 +20,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from relatedness.core.errors import Refusal
+from relatedness.core.storage import library
 
 # A request costs one unit, and one more for each of these. docs/limits.md states them for users.
 PAIRS_A_UNIT = 2_000
@@ -27,7 +29,7 @@ CELLS_A_PAIR = 10  # A matrix reads each term once, so its cells are cheaper tha
 PAIRS_A_RECORD = 50  # Reading a run's results and tests takes about as long as scoring this many.
 BYTES_A_PAIR = 100  # Parsing this much of a request takes about as long as scoring a pair.
 HIGHEST_COST = 100
-LONGEST_WAIT_SECONDS = 120
+ORDINARY_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.02, 120
 WEB_THREADS = 16
 
 
@@ -60,6 +62,7 @@ class Lane:
 
 # A short text should not wait behind a book, so each has a lane. Large requests never hold every thread.
 SMALL, LARGE = Lane(running=2, waiting=WEB_THREADS), Lane(running=1, waiting=WEB_THREADS // 2)
+ORDINARY = threading.Lock()
 
 
 def charge(request: HttpRequest, pairs: int = 0, characters: int = 0) -> None:
@@ -70,13 +73,24 @@ def charge(request: HttpRequest, pairs: int = 0, characters: int = 0) -> None:
     held.close()  # A request that is charged again holds only one turn.
     _spend(request, cost)
     (SMALL if cost == 1 else LARGE).enter(held)
+    # A query gives up the GIL at every kernel and socket, and would wait 5 ms each time beside this request.
+    if cost > 1:
+        held.callback(sys.setswitchinterval, sys.getswitchinterval())
+        sys.setswitchinterval(0.0005)
 
 
 def take_turns(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware that ends a request's turn once its answer is ready, however slowly that is then read."""
+    """Middleware that ends a request's turn once its answer is ready, however slowly that is then read.
+
+    Ordinary requests go one by one too, but wait only briefly: threads that fight for the GIL halve the rate.
+    """
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with ExitStack() as request.turn:  # type: ignore[attr-defined]
+        with ExitStack() as held:
+            request.turn = held  # type: ignore[attr-defined]
+            library.TRUSTED_SECONDS.set(ORDINARY_WAIT_SECONDS if ORDINARY.locked() else 0)
+            if ORDINARY.acquire(timeout=ORDINARY_WAIT_SECONDS):
+                held.callback(ORDINARY.release)
             return get_response(request)
 
     return middleware

@@ -2,7 +2,6 @@
 
 import gc
 import os
-import sys
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
@@ -18,8 +17,6 @@ from wikirel_site.services import set_up_django
 settings.DATABASES["default"].update(CONN_MAX_AGE=60, CONN_HEALTH_CHECKS=True)
 # gunicorn otherwise takes either 8,190 bytes or any number.
 message.MAX_REQUEST_LINE = limits.ADDRESS_BYTES
-# A query gives up the GIL at every kernel and socket, and would wait 5 ms each time beside a costly request.
-sys.setswitchinterval(0.0005)
 
 set_up_django()
 application = get_wsgi_application()

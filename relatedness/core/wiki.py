@@ -26,7 +26,7 @@ from relatedness.core.lists.embedding import embed
 from relatedness.core.lists.inputs import check_lengths, one_of, pairs_of, positive, strings
 from relatedness.core.lists.items import Items, are_texts, holds_texts
 from relatedness.core.lists.word2vec import word2vec_text
-from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of, variants
+from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of, plugins, variants
 from relatedness.core.measures.comparison import SUGGESTIONS, compare
 from relatedness.core.measures.measure import Kind, Measure, distinct, why_unavailable
 from relatedness.core.measures.related import EXPANSIONS, most_related
@@ -473,8 +473,7 @@ class Wiki:
 
     def verify(self) -> None:
         """Check every file against its checksum. Raises a `Refusal` that names any damaged component."""
-        if damage := checksums.damage(self.index.folder, self.manifest, afresh=True):
-            raise checksums.Damaged(self.name, damage)
+        checksums.require_whole(self.index.folder, self.manifest)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the whole wiki to one file, for `wikirel wikis import` or `relatedness.open`.
@@ -523,6 +522,9 @@ class Wiki:
         return NotFound(
             f"“{text}” is not in this wiki" + (f"; try {' or '.join(titles)}." if titles else ".")
         )
+
+
+plugins.as_wiki = Wiki
 
 
 def open_wiki(name: str | None = None) -> Wiki:

@@ -27,6 +27,8 @@ GROUPS: dict[Kind, str] = {"terms": "wikirel.measures", "texts": "wikirel.text_m
 _NAME = re.compile(r"\w[\w.-]{0,39}")
 _ROUNDING = 1e-6
 
+# Plug-ins are given the public class, which lies above the measures, and so puts itself here.
+as_wiki: Any = None
 logger = logging.getLogger(__name__)
 
 
@@ -61,11 +63,8 @@ def from_functions(
     """Each loader gives the function that scores its kind of pair."""
 
     def call(kind: Kind, index: Index, pairs: TextPairs) -> Scores:
-        # Plug-ins are given the public class, which itself imports the registry.
-        from relatedness.core.wiki import Wiki
-
         who = f"The plug-in {name}"
-        scores = guarded(who, lambda listed: loaders[kind]()(Wiki(index), listed), pairs)
+        scores = guarded(who, lambda listed: loaders[kind]()(as_wiki(index), listed), pairs)
         if (outside := scores[np.abs(scores - 0.5) > 0.5 + _ROUNDING]).size:
             raise Failed(f"{who} gave the score {outside[0]:g}, and scores lie between 0 and 1.")
         return scores.clip(0, 1)

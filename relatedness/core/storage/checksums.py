@@ -45,17 +45,6 @@ def stamp(path: str) -> Stamp | None:
     return [status.st_size, status.st_mtime_ns, status.st_ino]
 
 
-class Stamps:
-    """Of a build's files. While they are current, so is what was known of its `damage`."""
-
-    def __init__(self, folder: Path, manifest: Manifest) -> None:
-        self.paths = [f"{folder}/{file}" for file in (FOUND, *manifest.files)]
-        self.taken = list(map(stamp, self.paths))
-
-    def are_current(self) -> bool:
-        return list(map(stamp, self.paths)) == self.taken
-
-
 def checksums(
     folder: Path, files: Collection[str], afresh: bool = False, report: Report = silent
 ) -> dict[str, str]:
@@ -82,6 +71,11 @@ def damage(folder: Path, manifest: Manifest, afresh: bool = False, report: Repor
             component, _, name = file.partition("/")
             damaged.setdefault(component, []).append(name)
     return damaged
+
+
+def require_whole(folder: Path, manifest: Manifest, report: Report = silent) -> None:
+    if found := damage(folder, manifest, afresh=True, report=report):
+        raise Damaged(manifest.name, found)
 
 
 def _found(folder: Path) -> dict[str, list]:

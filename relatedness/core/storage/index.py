@@ -1,5 +1,6 @@
 """One build of a wiki, mapped into memory."""
 
+import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
@@ -31,6 +32,8 @@ class Index:
     def __init__(self, folder: Path, manifest: Manifest) -> None:
         self.folder = folder
         self.manifest = manifest
+        self._paths = [f"{folder}/{file}" for file in (checksums.FOUND, *manifest.files)]
+        self.checked, self._stamps = time.monotonic(), list(map(checksums.stamp, self._paths))
         self.damage = checksums.damage(folder, manifest)
         self._owners = {
             file.removesuffix(".npy"): name
@@ -44,6 +47,13 @@ class Index:
             if owner not in self.damage
         }
         self._parts: dict[str, Any] = {}
+
+    def is_current(self) -> bool:
+        """Whether its files, and what any process has found out about them, are as they were."""
+        now = time.monotonic()
+        if is_current := list(map(checksums.stamp, self._paths)) == self._stamps:
+            self.checked = now
+        return is_current
 
     def has(self, component: str) -> bool:
         """Whether it was built. Damage does not change the answer, lest a caller fall back in silence."""
@@ -73,7 +83,8 @@ class Index:
         return self._parts[name]
 
     def array(self, name: str) -> Array:
-        self._refuse_damaged(self._owners[name])
+        if (component := self._owners[name]) in self.damage:
+            raise Damaged(self.manifest.name, {component: self.damage[component]})
         return self.arrays[name]
 
     def file(self, component: str, name: str) -> Path:
@@ -113,10 +124,6 @@ class Index:
     def pages(self) -> PageFacts | None:
         """None also if damaged, since most answers only mention these facts."""
         return None if self.why_missing("pages") else self.part("pages", PageFacts)
-
-    def _refuse_damaged(self, component: str) -> None:
-        if component in self.damage:
-            raise Damaged(self.manifest.name, {component: self.damage[component]})
 
     def title(self, term: int) -> str:
         return self.names.texts.text(self.names.offsets[term])

@@ -3,34 +3,36 @@
 import dataclasses
 import gc
 import json
-import logging
+import os
 import re
 import shutil
 import threading
 import time
-from collections.abc import Iterable
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import lru_cache
 from pathlib import Path
+from weakref import WeakValueDictionary
 
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.storage import checksums
-from relatedness.core.storage.checksums import Damage, Damaged, Stamps
-from relatedness.core.storage.files import flush, locked, write_atomically
+from relatedness.core.storage.checksums import Damage, Damaged
+from relatedness.core.storage.files import flush, write_atomically
 from relatedness.core.storage.index import Index
-from relatedness.core.storage.manifest import FORMAT, Manifest
+from relatedness.core.storage.manifest import CONVERTERS, FORMAT, Manifest
 from relatedness.core.storage.progress import Report, silent
 
 MANIFEST = "manifest.json"
 NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}")
 BUILD = re.compile(r"\d{8}-\d{6}-[\w-]+|repair-\d+")
 SECONDS_BETWEEN_RELEASES = 1
-SLOW_MIGRATION_ARTICLES = 100_000
+MALFORMED = (ValueError, KeyError, TypeError, AttributeError)
+# A process that serves several requests at once sets this, to look at the files once for all of them.
+TRUSTED_SECONDS = ContextVar("TRUSTED_SECONDS", default=0.0)
 
-log = logging.getLogger(__name__)
-
-_open: dict[Path, tuple[Index, Stamps]] = {}
+_open: dict[Path, Index] = {}
+_last_opened: WeakValueDictionary[str | None, Index] = WeakValueDictionary()
 
 
 class Unreadable(Refusal):
@@ -45,7 +47,7 @@ def check_name(name: str) -> None:
 
 def spelling(name: str) -> str:
     """Letter case does not tell wikis apart, so this is the name as the loaded wiki has it."""
-    alike = [folder.name for folder in home().glob("wikis/*") if folder.name.lower() == name.lower()]
+    alike = [each for each in _folder_names(home()) if each.lower() == name.lower()]
     return name if name in alike else min(alike, default=name)
 
 
@@ -71,14 +73,13 @@ def names() -> list[str]:
 def manifests(data_folder: Path | None = None) -> list[Manifest]:
     """Of every loaded wiki, largest first. One whose manifest cannot be read has a stand-in."""
     found = []
-    for wiki in (data_folder or home()).glob("wikis/*/"):
-        if NAME.fullmatch(wiki.name):
-            try:
-                found.append(read(wiki))
-            except NotFound:
-                pass
-            except Refusal:
-                found.append(spare_manifest(wiki) or Manifest.unknown(wiki.name))
+    for name in _folder_names(data_folder := data_folder or home()):
+        try:
+            found.append(read(wiki := data_folder / "wikis" / name))
+        except NotFound:
+            pass
+        except Refusal:
+            found.append(spare_manifest(wiki) or Manifest.unknown(name))
     # A wiki of unknown size may be the largest, so no other takes its place as the default.
     return sorted(found, key=lambda manifest: (bool(manifest.articles), -manifest.articles, manifest.name))
 
@@ -98,34 +99,42 @@ def manifest_of(name: str | None) -> Manifest:
 def read(wiki: Path) -> Manifest:
     """The published manifest in a wiki's folder. The folder names the wiki, so a copy is a wiki too."""
     try:
-        return _parse(wiki.name, (wiki / MANIFEST).read_text()) or _migrate(wiki)
+        while isinstance(found := _parse(wiki.name, (wiki / MANIFEST).read_text()), int):
+            CONVERTERS[found](wiki)
+        return found
     except (FileNotFoundError, NotADirectoryError):
-        if not spare_manifest(wiki):
-            raise NotFound(f"There is no wiki in {wiki}.") from None
-    except (ValueError, KeyError, TypeError, AttributeError):
-        if not builds_in(wiki):
-            raise NotFound(f"There is no wiki in {wiki}.") from None
-    raise Unreadable(wiki.name)
+        is_wiki = bool(spare_manifest(wiki))
+    except MALFORMED:
+        is_wiki = bool(builds_in(wiki))
+    raise Unreadable(wiki.name) if is_wiki else NotFound(f"There is no wiki in {wiki}.")
 
 
 def spare_manifest(wiki: Path) -> Manifest | None:
     """The copy that the latest published build keeps."""
     for folder in sorted(builds_in(wiki), reverse=True):
-        with suppress(OSError, ValueError, KeyError, TypeError, AttributeError, Refusal):
-            return _parse(wiki.name, (folder / MANIFEST).read_text())
+        with suppress(OSError, Refusal, *MALFORMED):
+            found = _parse(wiki.name, (folder / MANIFEST).read_text())
+            return found if isinstance(found, Manifest) else None
     return None
 
 
 def open_index(name: str | None = None) -> Index:
-    manifest = manifest_of(name)
-    return open_folder(wiki_folder(manifest.name), manifest)
+    """Its files are looked at again, unless that was done within the caller's `TRUSTED_SECONDS`."""
+    index = _last_opened.get(name)
+    if not index or time.monotonic() - index.checked >= TRUSTED_SECONDS.get():
+        manifest = manifest_of(name)
+        _last_opened[name] = index = open_folder(wiki_folder(manifest.name), manifest)
+    return index
 
 
 def open_folder(wiki: Path, manifest: Manifest | None = None) -> Index:
     """Its damaged components are refused when they are used, but nothing serves without the graph."""
     manifest = manifest or read(wiki)
     try:
-        index = _index(wiki / manifest.build, manifest)
+        index = _open.get(folder := wiki / manifest.build)
+        if not (index and index.manifest == manifest and index.is_current()):
+            release_deleted()
+            _open[folder] = index = Index(folder, manifest)
         index.require("graph")
     except (Refusal, FileNotFoundError):
         if read(wiki) == manifest:
@@ -136,10 +145,9 @@ def open_folder(wiki: Path, manifest: Manifest | None = None) -> Index:
 
 def release_deleted() -> None:
     """A deleted file takes up the disk for as long as a process has it mapped."""
-    for folder, stamps in [(folder, opened[1]) for folder, opened in _open.copy().items()]:
-        if not stamps.are_current():
-            _open.pop(folder, None)
-            gc.collect()
+    for folder in [folder for folder, index in _open.copy().items() if not index.is_current()]:
+        _open.pop(folder, None)
+        gc.collect()
 
 
 def keep_releasing() -> None:
@@ -164,8 +172,7 @@ def verify(manifest: Manifest, report: Report = silent) -> Damage:
 
 
 def require_whole(manifest: Manifest, report: Report = silent) -> None:
-    if found := verify(manifest, report):
-        raise Damaged(manifest.name, found)
+    checksums.require_whole(build_folder(manifest.name, manifest.build), manifest, report)
 
 
 def problem(name: str) -> str | None:
@@ -189,61 +196,31 @@ def publish(manifest: Manifest, wiki: Path | None = None) -> Manifest:
 
 
 def remove(name: str) -> None:
-    wiki = wiki_folder(name)
-    if builds := builds_in(wiki):
+    builds = builds_in(wiki := wiki_folder(name))
+    if builds or name in names():
         for place in (*builds, wiki):
             (place / MANIFEST).unlink(missing_ok=True)
-        _remove_all(builds)
-    elif name in names():
-        (wiki / MANIFEST).unlink()
+    for folder in builds:
+        shutil.rmtree(folder, ignore_errors=True)
     with suppress(OSError):
         wiki.rmdir()
 
 
 def remove_other_builds(name: str) -> None:
-    published = manifest_of(name).build
-    _remove_all(folder for folder in builds_in(wiki_folder(name)) if folder.name != published)
-
-
-def _remove_all(folders: Iterable[Path]) -> None:
-    for folder in folders:
+    for folder in set(builds_in(wiki_folder(name))) - {build_folder(name, manifest_of(name).build)}:
         shutil.rmtree(folder, ignore_errors=True)
 
 
-@lru_cache(maxsize=64)
-def _parse(name: str, text: str) -> Manifest | None:
-    """None for an older format."""
-    found = json.loads(text)["format"]
-    if found > FORMAT:
-        raise Refusal(f"The wiki {name} was built by a newer wikirel; upgrade to open it.")
-    return dataclasses.replace(Manifest.from_json(text), name=name) if found == FORMAT else None
-
-
-def _migrate(wiki: Path) -> Manifest:
-    """Whoever first reads an older manifest does this, while the others wait."""
-    from relatedness.core.storage.migration import from_format_1  # It imports all that builds a wiki.
-
+def _folder_names(data_folder: Path) -> list[str]:
     try:
-        with locked(wiki):
-            if (fields := json.loads((wiki / MANIFEST).read_text()))["format"] < FORMAT:
-                if fields["articles"] > SLOW_MIGRATION_ARTICLES:
-                    log.warning("Converting the wiki %s to the new format. This happens once.", wiki.name)
-                folder = wiki / fields["build"]
-                publish(from_format_1(folder, fields | {"name": wiki.name}), wiki)
-                for old in folder.glob("*.npy"):
-                    old.unlink()
-    except OSError as error:
-        raise Refusal(
-            f"The wiki {wiki.name} is from wikirel 1, and could not be converted: {error.strerror}."
-        ) from error
-    return read(wiki)
+        return list(filter(NAME.fullmatch, os.listdir(f"{data_folder}/wikis")))  # noqa: PTH208  As in `stamp`.
+    except (FileNotFoundError, NotADirectoryError):
+        return []
 
 
-def _index(folder: Path, manifest: Manifest) -> Index:
-    index, stamps = _open.get(folder, (None, None))
-    if not (index and stamps and index.manifest == manifest and stamps.are_current()):
-        release_deleted()
-        checksums.damage(folder, manifest)  # It notes what it finds, which would outdate the stamps.
-        stamps = Stamps(folder, manifest)
-        _open[folder] = (index := Index(folder, manifest)), stamps
-    return index
+@lru_cache(maxsize=64)
+def _parse(name: str, text: str) -> Manifest | int:
+    """Of an older format, only its number."""
+    if (found := json.loads(text)["format"]) > FORMAT:
+        raise Refusal(f"The wiki {name} was built by a newer wikirel; upgrade to open it.")
+    return dataclasses.replace(Manifest.from_json(text), name=name) if found == FORMAT else found

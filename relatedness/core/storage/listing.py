@@ -4,16 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from relatedness.core.arrays.bytes import copy_bytes
-from relatedness.core.arrays.kernels import Array, Bytes, kernel, on_all_cores
-from relatedness.core.arrays.ragged import Ragged, spans
+from relatedness.core.arrays.kernels import Array, Bytes, on_all_cores
+from relatedness.core.arrays.ragged import spans
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.record import MOST_COUNTED
 from relatedness.core.results import Article, Edge
 from relatedness.core.storage.index import Index
 
 ARTICLES_A_SLICE = 4096
-TAB = ord("\t")
 
 
 def articles(index: Index) -> Iterator[Article]:
@@ -28,46 +26,34 @@ def articles(index: Index) -> Iterator[Article]:
 
 
 def links(index: Index) -> Iterator[Edge]:
-    out = index.graph.out
     for terms in _slices(index):
-        lengths = out.lengths(terms)
-        places = spans(out.starts[terms], lengths)
-        sources, targets = index.titles(terms.repeat(lengths)), index.titles(out.ids[places])
-        yield from map(Edge, sources, targets, index.graph.counts[places].tolist())
+        sources, places = _links_of(index, terms)
+        titles = index.titles(sources), index.titles(index.graph.out.ids[places])
+        yield from map(Edge, *titles, index.graph.counts[places].tolist())
 
 
 def edge_list(index: Index, with_counts: bool = False) -> Iterator[Bytes]:
     """The same links, far quicker, as blocks of `source<TAB>target[<TAB>count]` lines."""
+    out, articles = index.graph.out, index.manifest.articles
     # Apart from the other names, the titles of popular targets stay in the processor's cache.
-    titles = index.names.texts.take(index.names.offsets[: index.manifest.articles])
-    endings = Strings.of([f"\t{count}\n" if with_counts else "\n" for count in range(MOST_COUNTED + 1)])
-    return on_all_cores(
-        lambda terms: _lines(index.graph.out, index.graph.counts, titles, endings, terms), _slices(index)
-    )
+    titles = index.names.texts.take(index.names.offsets[:articles])
+    endings = [f"\t{count}\n" if with_counts else "\n" for count in range(MOST_COUNTED + 1)]
+    pieces = Strings.joined([titles, Strings.of(["\t", *endings])])
+
+    def lines(terms: Array) -> Bytes:
+        sources, places = _links_of(index, terms)
+        tabs, ends = np.full(len(places), articles), index.graph.counts[places] + np.int64(articles + 1)
+        return pieces.take(np.column_stack([sources, tabs, out.ids[places], ends]).ravel()).data
+
+    return on_all_cores(lines, _slices(index))
+
+
+def _links_of(index: Index, terms: Array) -> tuple[Array, Array]:
+    """For each link of some articles, its source and its place in the graph's arrays."""
+    lengths = index.graph.out.lengths(terms)
+    return terms.repeat(lengths), spans(index.graph.out.starts[terms], lengths)
 
 
 def _slices(index: Index) -> Iterator[Array]:
     for start in range(0, index.manifest.articles, ARTICLES_A_SLICE):
         yield np.arange(start, min(start + ARTICLES_A_SLICE, index.manifest.articles))
-
-
-@kernel
-def _lines(out: Ragged, counts: Array, titles: Strings, endings: Strings, sources: Array) -> Bytes:
-    """A line ends with the ending that its count numbers."""
-    data, offsets = titles
-    size = 0
-    for source in sources:
-        for link in range(out.starts[source], out.ends[source]):
-            target, count = out.ids[link], counts[link]
-            size += offsets[source + 1] - offsets[source] + 1 + offsets[target + 1] - offsets[target]
-            size += endings.offsets[count + 1] - endings.offsets[count]
-    lines = np.empty(size, np.uint8)
-    at = 0
-    for source in sources:
-        for link in range(out.starts[source], out.ends[source]):
-            target, count = out.ids[link], counts[link]
-            at = copy_bytes(data, offsets[source], offsets[source + 1], lines, at)
-            lines[at] = TAB
-            at = copy_bytes(data, offsets[target], offsets[target + 1], lines, at + 1)
-            at = copy_bytes(endings.data, endings.offsets[count], endings.offsets[count + 1], lines, at)
-    return lines

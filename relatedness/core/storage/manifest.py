@@ -2,12 +2,16 @@
 
 import dataclasses
 import json
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import quote
 
 FORMAT = 2
+# For each older format, what converts the wiki in a folder. They build components, so they lie above this.
+CONVERTERS: dict[int, Callable[[Path], None]] = {}
 
 
 @dataclass(frozen=True)

@@ -50,8 +50,7 @@ def save(index: Index, path: Path, report: Report = silent) -> None:
 
 def packed(index: Index, report: Report = silent) -> Iterator[bytes]:
     """The file in blocks. A damaged wiki is refused before the first."""
-    if damage := checksums.damage(index.folder, index.manifest, afresh=True, report=report):
-        raise checksums.Damaged(index.manifest.name, damage)
+    checksums.require_whole(index.folder, index.manifest, report)
     return _blocks(index.folder, _public(index.manifest), report)
 
 

@@ -4,16 +4,20 @@ The old files are only given second names, so the build stays whole until its ne
 """
 
 import dataclasses
+import json
+import logging
 from pathlib import Path
 from typing import Any
 
 from relatedness.core.arrays import store
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.learning import WORDS
+from relatedness.core.errors import Refusal
 from relatedness.core.ingest import pipeline
 from relatedness.core.ingest.indexing import RECORD
+from relatedness.core.storage import library
 from relatedness.core.storage.components import Component, recorded
-from relatedness.core.storage.files import share
+from relatedness.core.storage.files import locked, share
 from relatedness.core.storage.manifest import FORMAT, Manifest
 
 # For each component that only the dump can give, the old and the new start of its arrays' names.
@@ -27,6 +31,26 @@ CARRIED_OVER: tuple[tuple[Component, dict[str, str]], ...] = (
     ),
 )
 LOST = "lost"  # in place of the checksum of an array that was missing or cut
+SLOW_ARTICLES = 100_000
+
+log = logging.getLogger(__name__)
+
+
+def convert(wiki: Path) -> None:
+    """Whoever first reads an older manifest does this, while the others wait."""
+    try:
+        with locked(wiki):
+            if (fields := json.loads((wiki / library.MANIFEST).read_text()))["format"] < FORMAT:
+                if fields["articles"] > SLOW_ARTICLES:
+                    log.warning("Converting the wiki %s to the new format. This happens once.", wiki.name)
+                folder = wiki / fields["build"]
+                library.publish(from_format_1(folder, fields | {"name": wiki.name}), wiki)
+                for old in folder.glob("*.npy"):
+                    old.unlink()
+    except OSError as error:
+        raise Refusal(
+            f"The wiki {wiki.name} is from wikirel 1, and could not be converted: {error.strerror}."
+        ) from error
 
 
 def from_format_1(folder: Path, fields: dict[str, Any]) -> Manifest:
