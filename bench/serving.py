@@ -35,10 +35,14 @@ class Site:
         self.session.post(self.url + path, params={"wiki": fields["wiki"]}, **body).raise_for_status()
 
 
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 @contextmanager
 def serving() -> Iterator[Site]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
+    port = free_port()
     with subprocess.Popen(
         [*WIKIREL, "serve", "--port", str(port)],
         stdout=subprocess.PIPE,

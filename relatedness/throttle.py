@@ -29,7 +29,8 @@ CELLS_A_PAIR = 10  # A matrix reads each term once, so its cells are cheaper tha
 PAIRS_A_RECORD = 50  # Reading a run's results and tests takes about as long as scoring this many.
 BYTES_A_PAIR = 100  # Parsing this much of a request takes about as long as scoring a pair.
 HIGHEST_COST = 100
-ORDINARY_WAIT_SECONDS, LONGEST_WAIT_SECONDS = 0.02, 120
+LONGEST_WAIT_SECONDS = 120
+OVERLAP_SECONDS = 0.05  # For this long, requests that overlap share one look at their wiki's files.
 WEB_THREADS = 16
 
 
@@ -62,7 +63,6 @@ class Lane:
 
 # A short text should not wait behind a book, so each has a lane. Large requests never hold every thread.
 SMALL, LARGE = Lane(running=2, waiting=WEB_THREADS), Lane(running=1, waiting=WEB_THREADS // 2)
-ORDINARY = threading.Lock()
 
 
 def charge(request: HttpRequest, pairs: int = 0, characters: int = 0) -> None:
@@ -80,18 +80,17 @@ def charge(request: HttpRequest, pairs: int = 0, characters: int = 0) -> None:
 
 
 def take_turns(get_response: Callable[[HttpRequest], HttpResponse]) -> Callable[[HttpRequest], HttpResponse]:
-    """Middleware that ends a request's turn once its answer is ready, however slowly that is then read.
-
-    Ordinary requests go one by one too, but wait only briefly: threads that fight for the GIL halve the rate.
-    """
+    """Middleware that ends a request's turn once its answer is ready, however slowly that is then read."""
+    unanswered: set[HttpRequest] = set()
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        with ExitStack() as held:
-            request.turn = held  # type: ignore[attr-defined]
-            library.TRUSTED_SECONDS.set(ORDINARY_WAIT_SECONDS if ORDINARY.locked() else 0)
-            if ORDINARY.acquire(timeout=ORDINARY_WAIT_SECONDS):
-                held.callback(ORDINARY.release)
-            return get_response(request)
+        library.TRUSTED_SECONDS.set(OVERLAP_SECONDS if unanswered else 0)
+        unanswered.add(request)
+        try:
+            with ExitStack() as request.turn:  # type: ignore[attr-defined]
+                return get_response(request)
+        finally:
+            unanswered.remove(request)
 
     return middleware
 

@@ -1,6 +1,7 @@
 """Compiling the kernels during set-up, so that no request waits for the compiler."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -15,15 +16,16 @@ from relatedness.core.wiki import Wiki
 WORDS = ["cat", "dog", "tiger", "mouse", "milk", "cheese", "bread", "road"]
 
 
-def warm_up() -> None:
-    """Build a tiny wiki of each kind, and ask it everything."""
+def warm_up(words: bool = True, built: Callable[[], None] = lambda: None) -> None:
+    """Build a tiny wiki of links, and one with `words`, and ask each everything once it is `built`."""
     text = " ".join(f"[[{word}]] {word}s," for word in WORDS) + " [[Category:Things]]"
     with tempfile.TemporaryDirectory() as temporary:
         dump = Path(temporary, "dump.xml")
         dump.write_bytes(b"".join(export((word, text[skip * 20 :]) for skip, word in enumerate(WORDS))))
-        for links_only in (True, False):
+        for links_only in (True, False) if words else (True,):
             folder = Path(temporary, str(links_only))
             manifest = pipeline.build([dump], folder, "warm-up", links_only, choices={"encoder": None})
+            built()
             exercise(Wiki(Index(folder, manifest)))
     bootstrap.resample(np.arange(3.0), [np.arange(3.0)])
 

@@ -21,7 +21,7 @@ message.MAX_REQUEST_LINE = limits.ADDRESS_BYTES
 set_up_django()
 application = get_wsgi_application()
 reverse("healthz")  # Imports every view.
-warm_up()
+warm_up(words=any(not wiki.links_only for wiki in library.manifests()))
 library.keep_releasing()
 os.register_at_fork(after_in_child=library.keep_releasing)
 gc.freeze()  # So that no request pauses while all of that is searched for garbage.

@@ -7,6 +7,7 @@ from django.db import transaction
 
 import relatedness
 from relatedness.catalogue import load_bundled
+from relatedness.core.storage import library
 from relatedness.core.storage.progress import Report
 from relatedness.jobs import benchmark, ingest, papers
 from relatedness.jobs.sources import Source
@@ -20,6 +21,11 @@ def draft() -> Job:
     job = ingest.draft(SAMPLE_NAME, [Source(SAMPLE_DUMP)], links_only=True, choices={"encoder": {}})
     job.kind, job.title, job.public = "sample", "Ingest of the sample wiki", True
     return job
+
+
+def is_due() -> bool:
+    """The job's row is the mark that it has been loaded, so a deleted sample stays deleted."""
+    return not Job.objects.filter(kind="sample").exists() and SAMPLE_NAME not in library.names()
 
 
 def loading() -> list[Job]:

@@ -4,10 +4,8 @@ from contextlib import suppress
 
 from relatedness import jobs
 from relatedness.core.errors import Refusal
-from relatedness.core.storage import library
 from relatedness.jobs import broker, recovery, repair, sample
 from relatedness.jobs.ingest import subject
-from relatedness.jobs.sample import SAMPLE_NAME
 from relatedness.jobs.sources import clear_work, forgotten_work
 from relatedness.models.jobs import Job
 
@@ -17,8 +15,7 @@ def on_start() -> None:
     recovery.close_abandoned()
     if repair.known_wikis():  # Which also migrates those of an older format.
         broker.send_check()
-    # The job's row is the mark that this has been done, so a deleted sample stays deleted.
-    if not Job.objects.filter(kind="sample").exists() and SAMPLE_NAME not in library.names():
+    if sample.is_due():
         with suppress(Refusal):
             jobs.submit(sample.draft())
     for name in forgotten_work():
