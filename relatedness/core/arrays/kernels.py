@@ -3,10 +3,12 @@
 import ctypes
 import os
 import platform
+import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from functools import partial
+from importlib import import_module
 from typing import Any, TypeVar, cast
 
 import numba
@@ -32,6 +34,19 @@ MALLOC_OPTIONS = {-1: 256 << 20, -2: 64 << 20, -3: 32 << 20}
 # In a kernel, `int` leaves a byte a byte.
 as_int = cast(Callable[[Any], int], np.int64)
 _compile: Any = partial(numba.njit, cache=True, nogil=True, error_model="numpy")
+
+
+def _skip_blas_check() -> None:
+    """To load its first kernel, numba imports scipy.linalg, only to see how it would compile np.convolve."""
+    if (blas := "scipy.linalg.cython_blas") not in sys.modules:
+        sys.modules[blas] = None  # type: ignore[assignment]
+        try:
+            import_module("numba.np.arraymath")
+        finally:
+            del sys.modules[blas]
+
+
+_skip_blas_check()
 
 
 def kernel(function: Function) -> Function:

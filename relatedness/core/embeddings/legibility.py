@@ -2,7 +2,8 @@
 
 import unicodedata
 from collections import Counter
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 
 import regex
 
@@ -46,13 +47,13 @@ class Legibility:
         if len(word) < SHORTEST_GIBBERISH or not cuts or not word.isascii():
             return True
         marked = f" {word.lower()} "
-        unseen = sum(marked[at : at + 3] not in self._trigrams for at in range(len(word)))
+        unseen = sum(not self._is_seen(marked[at : at + 3]) for at in range(len(word)))
         return (unseen + cuts) / len(word) < MOST_ODDITY and not STUTTER.search(marked)
 
     @cached_property
-    def _trigrams(self) -> set[str]:
-        joined = f" {' '.join(self.encoder.words)} "
-        return {joined[at : at + 3] for at in range(len(joined))}
+    def _is_seen(self) -> Callable[[str], bool]:
+        """Whether some token has a run of letters."""
+        return cache(f" {' '.join(self.encoder.words)} ".__contains__)
 
     @cached_property
     def _scripts(self) -> Counter[str]:
