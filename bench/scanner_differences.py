@@ -14,7 +14,7 @@ import numpy as np
 
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest.hidden import without_hidden
-from relatedness.core.ingest.reader import Dump
+from relatedness.core.ingest.reader import chunks, site_of, unpacked
 from relatedness.core.ingest.site import MAIN, Site
 from relatedness.core.ingest.titles import read_titles
 from relatedness.core.ingest.wikitext import find_links
@@ -59,9 +59,12 @@ def differences(text: str, site: Site, counts: Counter[str]) -> Iterator[tuple[s
 def main(paths: list[str]) -> None:
     counts, examples = Counter(), defaultdict(list)
     for path in paths:
-        with Dump(Path(path)) as dump:
-            for text in (text for chunk in dump.chunks() for text in read_pages(chunk).texts.texts()):
-                for cause, around in differences(text, dump.site, counts):
+        site = site_of(Path(path))
+        with unpacked(Path(path)) as dump:
+            for text in (
+                text for chunk in chunks(Path(path), dump) for text in read_pages(chunk).texts.texts()
+            ):
+                for cause, around in differences(text, site, counts):
                     counts[cause] += 1
                     examples[cause].append(around)
     for cause, count in counts.most_common():

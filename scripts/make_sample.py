@@ -14,8 +14,7 @@ import numpy as np
 
 from relatedness.core.arrays import store
 from relatedness.core.ingest.resolution.pages import AllTitles, Kind, read_all_titles
-from relatedness.core.ingest.scan import ScannedPart, scan_part
-from relatedness.core.ingest.segment import Pages
+from relatedness.core.ingest.scan import Pages, ScannedPart, scan_part
 from relatedness.core.ingest.site import CATEGORY
 from relatedness.core.ingest.writer import export
 from relatedness.core.storage.progress import silent

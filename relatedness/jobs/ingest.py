@@ -14,6 +14,7 @@ from relatedness import jobs
 from relatedness.core.config import home
 from relatedness.core.errors import NotFound, Refusal
 from relatedness.core.ingest import estimate, parts, pipeline, replacement
+from relatedness.core.ingest.reader import site_of
 from relatedness.core.ingest.scan import SUMMARY, scan_part
 from relatedness.core.storage import library
 from relatedness.core.storage.components import Choices
@@ -253,7 +254,7 @@ class Ingestion:
 
     def _check_site(self, source: Source) -> None:
         if not self.replace and (loaded := self.loaded()):
-            replacement.check_site(loaded, source.site())
+            replacement.check_site(loaded, site_of(source.path))
             if len(self.dumps) == 1 and not source.remote:
                 replacement.check_file(loaded, source.name)
 

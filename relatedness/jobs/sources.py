@@ -22,8 +22,7 @@ from relatedness.core.ingest.companions import is_companion
 from relatedness.core.ingest.download import Downloader, RemoteFile
 from relatedness.core.ingest.mirror import newest_dump
 from relatedness.core.ingest.parts import DATE, in_part_order, pattern_of, wiki_and_date
-from relatedness.core.ingest.reader import Dump
-from relatedness.core.ingest.site import Site
+from relatedness.core.ingest.reader import site_of
 from relatedness.core.storage import library, transfer
 from relatedness.core.storage.progress import Report, silent
 from relatedness.jobs import contact
@@ -66,10 +65,6 @@ class Source(NamedTuple):
     @property
     def is_upload(self) -> bool:
         return self.path.match("?" * 32 + "/*") and self.path.parent.parent.parent == home() / "work"
-
-    def site(self) -> Site:
-        with Dump(self.path) as dump:
-            return dump.site
 
     def fingerprint(self) -> str:
         """Changes with the file, so that work on it can be reused and is never stale."""
@@ -139,7 +134,7 @@ def dumps_among(sources: Sequence[Source]) -> list[Source]:
 def name_for(sources: Sequence[Source]) -> str:
     """The wiki's own name, such as simplewiki. Where the dump does not give it, its file's first word."""
     first = dumps_among(sources)[0]
-    dbname = "" if first.remote else first.site().dbname
+    dbname = "" if first.remote else site_of(first.path).dbname
     word = re.search(r"[A-Za-z0-9]\w{0,63}", f"{dbname} {first.name}", re.ASCII)
     return library.spelling(word[0] if word else "wiki")
 

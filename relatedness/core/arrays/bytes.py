@@ -71,24 +71,14 @@ def copy_bytes(source: Bytes, start: int, end: int, target: Bytes, at: int) -> i
 
 
 @leaf
-def stands_at(data: Bytes, at: int, end: int, word: Bytes) -> bool:
+def stands_at(data: Bytes, at: int, end: int, word: Bytes, any_case: bool = False) -> bool:
+    """For `any_case`, the word must be in lower-case ASCII."""
     if at + len(word) > end:
         return False
     matched = 0
-    while matched < len(word) and data[at + matched] == word[matched]:
+    while matched < len(word) and data[at + matched] | 0x20 * any_case == word[matched]:
         matched += 1
     return matched == len(word)
-
-
-@leaf
-def stands_at_in_any_case(data: Bytes, at: int, end: int, letters: Bytes) -> bool:
-    """Like `stands_at`, for lower-case ASCII letters."""
-    if at + len(letters) > end:
-        return False
-    matched = 0
-    while matched < len(letters) and data[at + matched] | 0x20 == letters[matched]:
-        matched += 1
-    return matched == len(letters)
 
 
 @leaf

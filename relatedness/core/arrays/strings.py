@@ -24,7 +24,10 @@ class Strings(NamedTuple):
 
     @staticmethod
     def of(texts: Sequence[str]) -> "Strings":
-        encoded = [text.encode(errors="surrogatepass") for text in texts]
+        return Strings.of_bytes([text.encode(errors="surrogatepass") for text in texts])
+
+    @staticmethod
+    def of_bytes(encoded: Sequence[bytes]) -> "Strings":
         lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
         return Strings(np.frombuffer(bytearray().join(encoded), np.uint8), offsets_of(lengths))
 

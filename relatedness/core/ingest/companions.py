@@ -1,12 +1,8 @@
 """The two small files beside a dump, in which the wiki says what its pages and prefixes are."""
 
 import dataclasses
-import gzip
-import io
 import re
-import zlib
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,7 +14,7 @@ from relatedness.core import limits
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.errors import Refusal
-from relatedness.core.ingest.reader import GZIP
+from relatedness.core.ingest.reader import reading, unpacked
 from relatedness.core.ingest.site import DISAMBIG, HIDDENCAT, LAST_TRAILING, Site, namespace_of
 from relatedness.core.storage.progress import Report, silent
 from relatedness.core.text.language import composed
@@ -79,13 +75,13 @@ def informed(site: Site, companions: Sequence[Path]) -> Site:
     for path in (path for path in companions if PAGE_PROPS.search(path.name)):
         next(_rows(path, site, silent), None)
     for path in sorted(path for path in companions if SITE_INFORMATION.search(path.name)):
-        with _opened(path) as (file, _):
-            try:
-                text = composed(file.read(LONGEST_SITE_INFORMATION).decode("utf-8-sig"))
-                said = _SiteInformation.model_validate_json(text).query
-                trail = _trail(said.general.linktrail) if said.general.linktrail else site.trail
-            except (ValidationError, UnicodeDecodeError, regex.error) as error:
-                raise Refusal(f"{path.name} is cut off, or is not a wiki's site information.") from error
+        with unpacked(path) as file, reading(path):
+            content = file.stream.read(LONGEST_SITE_INFORMATION)
+        try:
+            said = _SiteInformation.model_validate_json(composed(content.decode("utf-8-sig"))).query
+            trail = _trail(said.general.linktrail) if said.general.linktrail else site.trail
+        except (ValidationError, UnicodeDecodeError, regex.error) as error:
+            raise Refusal(f"{path.name} is cut off, or is not a wiki's site information.") from error
         _check_wiki(path, said.general.wikiid, site)
         prefixes = {
             name: namespace_of(prefix.id)
@@ -144,18 +140,23 @@ def read_page_properties(
 
 def _rows(path: Path, site: Site, report: Report) -> Iterator[list[tuple[bytes, bytes, bytes]]]:
     """The page, name and value of the rows that matter, some megabytes at a time."""
-    with _opened(path) as (file, packed):
-        head = last = lines = file.read(limits.MB) + file.readline(LONGEST_LINE)
+
+    def whole_lines() -> bytes:
+        with reading(path):
+            return file.stream.read(4 * limits.MB) + file.stream.readline(LONGEST_LINE)
+
+    with unpacked(path) as file:
+        head = last = lines = whole_lines()
         if b"`page_props`" not in head:
             raise Refusal(f"{path.name} is cut off, or is not an SQL dump of the table page_props.")
         database = re.search(rb"^-- Host: .*Database: (\w+)", head, re.MULTILINE)
         _check_wiki(path, database[1].decode() if database else "", site)
         has_rows = False
         while lines:
-            report(f"Reading {path.name}", packed.tell(), path.stat().st_size, "bytes")
+            report(f"Reading {path.name}", file.position(), path.stat().st_size, "bytes")
             if has_rows := has_rows or b"INSERT INTO `page_props`" in lines:
                 yield ROW.findall(lines)
-            last, lines = lines.rstrip() or last, file.read(4 * limits.MB) + file.readline(LONGEST_LINE)
+            last, lines = lines.rstrip() or last, whole_lines()
     ending = last.rpartition(b"\n")[2]
     is_signed_off = ending.startswith(b"-- Dump completed")  # as every file of mysqldump's is
     if not is_signed_off and (b"-- Server version" in head or not STATEMENT_END.search(ending[-20:])):
@@ -190,15 +191,3 @@ def _check_wiki(path: Path, stated: str, site: Site) -> None:
         raise Refusal(
             f"{path.name} belongs to {wiki}, but the dump is of {site.dbname or (host and host[1])}."
         )
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[tuple[io.BufferedIOBase, io.BufferedIOBase]]:
-    """The unpacked stream, and the file itself."""
-    try:
-        with path.open("rb") as file:
-            yield gzip.GzipFile(fileobj=file) if file.peek(len(GZIP)).startswith(GZIP) else file, file
-    except (EOFError, gzip.BadGzipFile, zlib.error) as error:
-        raise Refusal(f"{path.name} is cut off or corrupt: its compressed data does not unpack.") from error
-    except OSError as error:
-        raise Refusal(f"{path.name} cannot be read: {error.strerror}.") from error

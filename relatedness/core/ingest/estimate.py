@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from relatedness.core.errors import Refusal
-from relatedness.core.ingest.reader import PAGE_START, Dump
+from relatedness.core.ingest.reader import PAGE_START, reading, site_of, unpacked
 from relatedness.core.limits import MB
 
 SAMPLE_BYTES = 4 * MB
@@ -90,13 +90,12 @@ def check_space(needs: Mapping[Path, int]) -> None:
 
 
 def _in_a_byte(path: Path) -> np.ndarray:
-    with Dump(path) as dump:
-        xml = dump.opening(SAMPLE_BYTES)
-        read = dump.position() if len(xml) == SAMPLE_BYTES else path.stat().st_size
+    site_of(path)  # What is no dump is refused as such, and not for its size.
+    with unpacked(path) as dump, reading(path):
+        xml = dump.stream.read(SAMPLE_BYTES)
+        read = max(1, dump.position() if len(xml) == SAMPLE_BYTES else path.stat().st_size)
     links = LINK.findall(xml)
-    return np.array(Contents(len(xml), xml.count(PAGE_START), len(links), sum(map(len, links)))) / max(
-        read, 1
-    )
+    return np.array(Contents(len(xml), xml.count(PAGE_START), len(links), sum(map(len, links)))) / read
 
 
 def _existing(folder: Path) -> Path:

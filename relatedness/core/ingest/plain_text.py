@@ -13,7 +13,6 @@ from relatedness.core.arrays.bytes import (
     literal,
     read_word,
     stands_at,
-    stands_at_in_any_case,
     write_character,
 )
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
@@ -253,7 +252,7 @@ def _footnote_end(text: Bytes, start: int) -> int:
 
 @leaf
 def _template_at(text: Bytes, start: int) -> int:
-    in_language = stands_at_in_any_case(text, start, len(text), IN_LANGUAGE)
+    in_language = stands_at(text, start, len(text), IN_LANGUAGE, True)
     end = start + len(IN_LANGUAGE) if in_language else find_any(text, ENDS_NAME, start, len(text))
     return TEMPLATE_KINDS[index_in(TEMPLATES, text, start, end)]
 

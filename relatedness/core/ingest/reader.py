@@ -4,10 +4,9 @@ import gzip
 import io
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from types import TracebackType
-from typing import Self
+from typing import NamedTuple
 
 import indexed_bzip2
 import numpy as np
@@ -35,89 +34,67 @@ OTHER_FORMATS = {
 }
 
 
-class Dump:
-    """An open dump file: plain, bzip2 or gzip, whatever its name says."""
+class Unpacked(NamedTuple):
+    stream: io.BufferedIOBase
+    position: Callable[[], int]  # how much of the file has been read
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self._resources = ExitStack()
 
-    def __enter__(self) -> Self:
-        with ExitStack() as resources:
-            self._stream, self.position = self._open(resources)
-            head = bytearray(HEAD_BYTES)
-            self._head = bytes(head[: self._read_into(memoryview(head))])
-            self.site = self._site()
-            self._resources = resources.pop_all()
-        return self
+@contextmanager
+def unpacked(path: Path) -> Iterator[Unpacked]:
+    """Plain, bzip2 or gzip, whatever its name says."""
+    with ExitStack() as opened:
+        with reading(path):
+            file = opened.enter_context(path.open("rb"))
+            found = Unpacked(file, file.tell)
+            if file.peek().startswith(GZIP):
+                found = Unpacked(opened.enter_context(gzip.open(file)), file.tell)
+            elif file.peek().startswith(BZIP2):
+                stream = opened.enter_context(indexed_bzip2.open(str(path), parallelization=CORES))
+                found = Unpacked(stream, lambda: stream.tell_compressed() // 8)
+        yield found
 
-    def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        self._resources.close()
 
-    def opening(self, size: int) -> bytes:
-        """The first bytes of the XML, for a caller that wants no chunks."""
-        more = bytearray(size - len(self._head))
-        return self._head + more[: self._read_into(memoryview(more))]
+@contextmanager
+def reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except (EOFError, OSError, ValueError, RuntimeError, IndexError, zlib.error) as error:
+        if cause := getattr(error, "strerror", None):
+            raise Refusal(f"{path.name} cannot be read: {cause}.") from error
+        raise Refusal(f"{path.name} is cut off or corrupt: its compressed data does not unpack.") from error
 
-    def chunks(self) -> Iterator[Bytes]:
-        left = self._head
-        while True:
-            chunk = bytearray(len(left) + CHUNK_BYTES)
-            chunk[: len(left)] = left
-            size = len(left) + self._read_into(memoryview(chunk)[len(left) :])
-            last = chunk.rfind(PAGE_END, 0, size)
-            whole = last + len(PAGE_END) if last >= 0 else 0
-            left = bytes(chunk[whole:size])
-            if len(left) > limits.DUMP_PAGE_BYTES:
-                raise TooLarge(
-                    f"{self.path.name} has a page of more than {limits.DUMP_PAGE_BYTES // limits.MB} MB, "
-                    "which is the limit; use a pages-articles dump, not one with full histories."
-                )
-            finished = size < len(chunk)
-            if finished and (PAGE_START in left or not left.rstrip().endswith(DUMP_END)):
-                raise self.refusal("is cut off: it ends before its closing </mediawiki> tag")
-            if whole:
-                yield np.frombuffer(chunk, np.uint8, whole)
-            if finished:
-                return
 
-    def refusal(self, fault: str) -> Refusal:
-        return Refusal(f"{self.path.name} {fault}.")
+def site_of(path: Path) -> Site:
+    with unpacked(path) as file, reading(path):
+        head = file.stream.read(HEAD_BYTES)
+    if site := read_site(head.partition(PAGE_START)[0].partition(DUMP_END)[0]):
+        return site
+    if not head:
+        raise Refusal(
+            f"{path.name} is empty{' or cut off: nothing unpacks from it' * bool(path.stat().st_size)}."
+        )
+    if b"<mediawiki" in head:
+        raise Refusal(f"{path.name} is cut off or corrupt: its <siteinfo> is not well-formed XML.")
+    found = "".join(f"{name}, " for magic, name in OTHER_FORMATS.items() if head.startswith(magic))
+    raise Refusal(f"{path.name} is {found}not a MediaWiki XML export (.xml, .xml.bz2 or .xml.gz).")
 
-    def _open(self, resources: ExitStack) -> tuple[io.BufferedIOBase, Callable[[], int]]:
-        """The unpacked stream, and a function that tells how much of the file has been read."""
-        try:
-            file = resources.enter_context(self.path.open("rb"))
-        except OSError as error:
-            raise self.refusal(f"cannot be read: {error.strerror}") from error
-        magic = file.peek(len(BZIP2))
-        if not magic:
-            raise self.refusal("is empty")
-        if magic.startswith(GZIP):
-            return resources.enter_context(gzip.open(file)), file.tell
-        if not magic.startswith(BZIP2):
-            return file, file.tell
-        try:
-            stream = resources.enter_context(indexed_bzip2.open(str(self.path), parallelization=CORES))
-        except (ValueError, RuntimeError) as error:
-            raise self._damage() from error
-        return stream, lambda: stream.tell_compressed() // 8
 
-    def _read_into(self, buffer: memoryview) -> int:
-        try:
-            return self._stream.readinto(buffer)
-        except (EOFError, OSError, ValueError, RuntimeError, IndexError, zlib.error) as error:
-            raise self._damage() from error
-
-    def _damage(self) -> Refusal:
-        return self.refusal("is cut off or corrupt: its compressed data does not unpack")
-
-    def _site(self) -> Site:
-        if site := read_site(self._head.partition(PAGE_START)[0].partition(DUMP_END)[0]):
-            return site
-        if not self._head:
-            raise self.refusal("is empty or cut off: nothing unpacks from it")
-        if b"<mediawiki" in self._head:
-            raise self.refusal("is cut off or corrupt: its <siteinfo> is not well-formed XML")
-        found = [f"{name}, " for magic, name in OTHER_FORMATS.items() if self._head.startswith(magic)]
-        raise self.refusal(f"is {''.join(found)}not a MediaWiki XML export (.xml, .xml.bz2 or .xml.gz)")
+def chunks(path: Path, file: Unpacked) -> Iterator[Bytes]:
+    left, finished = b"", False
+    while not finished:
+        chunk = bytearray(len(left) + CHUNK_BYTES)
+        chunk[: len(left)] = left
+        with reading(path):
+            size = len(left) + file.stream.readinto(memoryview(chunk)[len(left) :])
+        last = chunk.rfind(PAGE_END, 0, size)
+        whole = last + len(PAGE_END) if last >= 0 else 0
+        left, finished = bytes(chunk[whole:size]), size < len(chunk)
+        if len(left) > limits.DUMP_PAGE_BYTES:
+            raise TooLarge(
+                f"{path.name} has a page of more than {limits.DUMP_PAGE_BYTES // limits.MB} MB, "
+                "which is the limit; use a pages-articles dump, not one with full histories."
+            )
+        if finished and (PAGE_START in left or not left.rstrip().endswith(DUMP_END)):
+            raise Refusal(f"{path.name} is cut off: it ends before its closing </mediawiki> tag.")
+        if whole:
+            yield np.frombuffer(chunk, np.uint8, whole)

@@ -1,10 +1,11 @@
 """Turning what a link says into the title that it means, as MediaWiki does."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
 
-from relatedness.core.arrays.bytes import find_byte, literal, stands_at
+from relatedness.core.arrays.bytes import find_any, literal, stands_at
 from relatedness.core.arrays.hashing import Interner, combined
 from relatedness.core.arrays.kernels import Array, Keys, Mask, Offsets, kernel
 from relatedness.core.arrays.strings import Strings
@@ -14,6 +15,8 @@ from relatedness.core.text.titles import decoded, title_parts
 
 LONGEST_TITLE = 255
 HERE, ABOVE = literal("./"), literal("../")
+# A word and a colon, if that word is like a language's code, no space follows, or a file's name does.
+PREFIXED = re.compile(rb"[;-\xff](?:[a-\xff][^ :]?:|[^ :]*:(?! )|[^ :]*:.+\...[a-\xff]$)")
 
 
 class Titles(NamedTuple):
@@ -65,25 +68,16 @@ def _valid(names: Strings) -> Mask:
         sound = 0 < end - start <= LONGEST_TITLE and data[start] != ord(":")
         if sound and data[start] == ord("."):
             sound = not (stands_at(data, start, end, HERE) or stands_at(data, start, end, ABOVE))
-        for at in range(np.uint64(start), np.uint64(end)):
-            sound &= not NOT_IN_TITLES[data[at]]
-        valid[index] = sound
+        valid[index] = sound and find_any(data, NOT_IN_TITLES, start, end) == end
     return valid
 
 
-@kernel
 def lead_to_other_wikis(names: Strings) -> Mask:
-    """Whether each name looks like `De:Katze` or `Doi:10.1000/1`, rather than like `Alien: Covenant`.
+    """A dump does not list its interwiki prefixes or namespace aliases, so this judges titles with no page.
 
-    A dump does not list its interwiki prefixes or namespace aliases, so this judges titles with no page.
+    >>> lead_to_other_wikis(Strings.of(["De: Katze", "Doi:1", "Bild: A.png", "Alien: Covenant"])).tolist()
+    [True, True, True, False]
     """
-    data, offsets = names
-    found = np.zeros(len(offsets) - 1, np.bool_)
-    for index in range(len(found)):
-        start, end = offsets[index], offsets[index + 1]
-        colon = find_byte(data, ord(":"), start, end)
-        if colon < end and data[start] > ord("9") and find_byte(data, ord(" "), start, colon) == colon:
-            language_code = 2 <= colon - start <= 3 and data[start + 1] >= ord("a")
-            is_file = end - colon > 5 and data[end - 4] == ord(".") and data[end - 1] >= ord("a")
-            found[index] = language_code or is_file or colon + 1 == end or data[colon + 1] != ord(" ")
+    found = names.contains(":")
+    found[found] = [bool(PREFIXED.match(name.encode())) for name in names.take(found).texts()]
     return found

@@ -1,5 +1,6 @@
 """Finding the links, template calls and redirects in wikitext."""
 
+import re
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -14,14 +15,15 @@ from relatedness.core.arrays.bytes import (
     literal,
     read_character,
     stands_at,
-    stands_at_in_any_case,
 )
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
 from relatedness.core.arrays.strings import Strings, hash_bytes
 from relatedness.core.ingest.hidden import GAP
 from relatedness.core.ingest.site import LAST_TRAILING
 
-OPEN, CLOSE, REDIRECT = literal("[["), literal("]]"), literal("redirect")
+OPEN, CLOSE = literal("[["), literal("]]")
+REDIRECT = re.compile(rb"\s*#(?i:redirect[a-z_\x80-\xff]*)[\s:]*\[\[")
+ANY_REDIRECT = re.compile(REDIRECT.pattern + rb"|\s*#[A-Z_\x80-\xff]{8,}[\s:]*\[\[")
 APOSTROPHE = ord("'")
 LONGEST_LABEL = 255
 ENDS_CALL = byte_set([GAP, *b"<>[]{}|"])
@@ -137,7 +139,7 @@ def _line_opened(data: Bytes, first: int, at: int, after: int, end: int) -> int:
 
 @leaf
 def _follows(data: Bytes, first: int, at: int, letters: Bytes) -> bool:
-    return at - len(letters) >= first and stands_at_in_any_case(data, at - len(letters), at, letters)
+    return at - len(letters) >= first and stands_at(data, at - len(letters), at, letters, True)
 
 
 @leaf
@@ -192,23 +194,13 @@ def _calls(texts: Strings) -> Array:
     return found[:count]
 
 
-@kernel
 def start_as_redirects(texts: Strings, in_any_language: Mask) -> Mask:
     """Whether each text starts with #REDIRECT, or where allowed with another #KEYWORD, and then a link."""
-    data, offsets = texts
-    found = np.zeros(len(offsets) - 1, np.bool_)
-    for page in range(len(found)):
-        at, end = offsets[page], offsets[page + 1]
-        while at < end and data[at] <= ord(" "):
-            at += 1
-        if at == end or data[at] != ord("#"):
-            continue
-        keyword = at = at + 1
-        english = stands_at_in_any_case(data, at, end, REDIRECT)
-        while at < end and data[at] != OPEN[0] and data[at] >= ord("A") and (english or data[at] >> 5 != 3):
-            at += 1
-        known = english or (in_any_language[page] and at - keyword >= len(REDIRECT))
-        while at < end and (data[at] <= ord(" ") or data[at] == ord(":")):
-            at += 1
-        found[page] = known and stands_at(data, at, end, OPEN)
+    heads = Strings.cut(
+        texts.data, texts.offsets[:-1], np.minimum(texts.offsets[:-1] + 200, texts.offsets[1:])
+    )
+    found = heads.contains("#")
+    for page in np.flatnonzero(found).tolist():
+        pattern = ANY_REDIRECT if in_any_language[page] else REDIRECT
+        found[page] = bool(pattern.match(heads.data[heads.offsets[page] : heads.offsets[page + 1]].data))
     return found

@@ -54,7 +54,7 @@ def checksums(
     unread = [file for file in present if afresh or found.get(file, [])[1:] != present[file]]
     read, done, total = {}, 0, sum(present[file][0] for file in unread)
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for file, checksum in zip(unread, pool.map(_sha256, (folder / file for file in unread)), strict=True):
+        for file, checksum in zip(unread, pool.map(sha256, (folder / file for file in unread)), strict=True):
             read[file] = [checksum, *present[file]]
             report("Checking files", done := done + present[file][0], total, "bytes")
     if not read.items() <= found.items():
@@ -85,6 +85,6 @@ def _found(folder: Path) -> dict[str, list]:
         return {}
 
 
-def _sha256(path: Path) -> str:
+def sha256(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from relatedness.core.arrays.kernels import Array, Bytes, Ids, Offsets
-from relatedness.core.arrays.ragged import offsets_of
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.text import sentences
 
@@ -44,11 +43,7 @@ class ArticleTexts(NamedTuple):
         packer = zstd.ZstdCompressor(level=1)
         blocks = [packer.compress(texts.data[a:b].data, packer.FLUSH_FRAME) for a, b in pairwise(cuts)]
         places = homes, texts.offsets[:-1] - cuts[homes], texts.offsets[1:] - cuts[homes]
-        return ArticleTexts(
-            np.frombuffer(bytearray().join(blocks), np.uint8),
-            offsets_of(np.array([len(block) for block in blocks], np.int64)),
-            *(column.astype(np.int32) for column in places),
-        )
+        return ArticleTexts(*Strings.of_bytes(blocks), *(column.astype(np.int32) for column in places))
 
     def text(self, term: int) -> str:
         """Empty for a term that has no article."""
@@ -69,8 +64,7 @@ class ArticleTexts(NamedTuple):
             if self.homes[term] != home:
                 block = self._unpacked(home := self.homes[term])
             pieces[place] = block[self.starts[term] : self.ends[term]][:most_bytes]
-        lengths = np.fromiter(map(len, pieces), np.int64, len(pieces))
-        return Strings(np.frombuffer(bytearray().join(pieces), np.uint8), offsets_of(lengths))
+        return Strings.of_bytes(pieces)
 
     def _stored(self, term: int) -> str:
         if not 0 <= term < len(self.homes):

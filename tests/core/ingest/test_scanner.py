@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest.hidden import without_hidden
-from relatedness.core.ingest.segment import scan_chunk
+from relatedness.core.ingest.scan import scan_chunk
 from relatedness.core.ingest.site import read_site
 from relatedness.core.ingest.wikitext import find_calls, find_links, start_as_redirects
 from relatedness.core.ingest.xml_parser import Corrupt, read_pages

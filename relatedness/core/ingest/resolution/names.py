@@ -1,17 +1,16 @@
 """Gathering what each term is called: its title, redirects, link labels and ambiguous names."""
 
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
 from relatedness.core.arrays.bytes import byte_set, find_word
 from relatedness.core.arrays.hashing import Interner, combined
-from relatedness.core.arrays.kernels import Ids, Keys, Mask, kernel, on_all_cores
+from relatedness.core.arrays.kernels import Ids, Keys, Mask, kernel
 from relatedness.core.arrays.ragged import Ragged, offsets_of, stable_order
 from relatedness.core.arrays.strings import Strings, string
 from relatedness.core.graph.record import LABEL, REDIRECT, SENSE, TITLE, Names
-from relatedness.core.ingest.resolution.pages import AllTitles, Kind
+from relatedness.core.ingest.resolution.pages import AllTitles, Kind, ResolvedLinks
 from relatedness.core.ingest.resolution.terms import Terms, from_articles
 from relatedness.core.storage.progress import Report
 from relatedness.core.text.alphabet import Alphabet
@@ -73,8 +72,7 @@ def _used_once(kind: int, terms: Ids, texts: Strings) -> _Entries:
 def _labels_and_dab_links(
     titles: AllTitles, terms: Terms, alphabet: Alphabet, report: Report
 ) -> tuple[_Entries, _DabLinks]:
-    def read(segment: Path) -> tuple[Keys, Ids, Strings, Ids, _DabLinks]:
-        links = titles.links_in(segment)
+    def read(links: ResolvedLinks) -> tuple[Keys, Ids, Strings, Ids, _DabLinks]:
         labels, targets = links.written.labels, terms.of_title[links.resolved.anchors]
         uses = np.bincount(links.written.anchors[from_articles(titles, links)], minlength=len(targets))
         kept = np.flatnonzero((uses > 0) & (targets >= 0) & (labels.lengths() > 0))
@@ -90,9 +88,7 @@ def _labels_and_dab_links(
 
     distinct, owners, texts, all_dab_links = Interner(), [], [], []
     total_uses = np.zeros(titles.anchors, np.int32)
-    for keys, targets, labels, uses, dab_links in on_all_cores(
-        read, titles.each_segment("Gathering labels", report)
-    ):
+    for keys, targets, labels, uses, dab_links in titles.map_links(read, "Gathering labels", report):
         ids, fresh = distinct.add(keys)
         np.add.at(total_uses, ids, uses)
         owners.append(targets[fresh])

@@ -1,6 +1,6 @@
 """Every title that a dump mentions, and what kind of page it is."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
@@ -10,12 +10,12 @@ import numpy as np
 
 from relatedness.core.arrays import store
 from relatedness.core.arrays.hashing import Interner, combined
-from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask
+from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask, Outcome, on_all_cores
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest import conventions
 from relatedness.core.ingest.companions import PageProperties
 from relatedness.core.ingest.resolution.templates import Templates
-from relatedness.core.ingest.segment import Links, Pages
+from relatedness.core.ingest.scan import Links, Pages
 from relatedness.core.ingest.site import CATEGORY, MAIN, Site
 from relatedness.core.ingest.titles import Titles, lead_to_other_wikis, read_titles
 from relatedness.core.storage.progress import Report
@@ -68,8 +68,10 @@ class AllTitles:
         sources, targets = resolved.pages.take(links.pages), resolved.anchors.take(links.anchors)
         return ResolvedLinks(links, resolved, sources, targets)
 
-    def each_segment(self, stage: str, report: Report) -> Iterator[Path]:
-        return _reporting(self.segments, stage, report)
+    def map_links(
+        self, work: Callable[[ResolvedLinks], Outcome], stage: str, report: Report
+    ) -> Iterator[Outcome]:
+        return on_all_cores(lambda each: work(self.links_in(each)), _reporting(self.segments, stage, report))
 
 
 class _Marks(NamedTuple):
@@ -125,15 +127,9 @@ def read_all_titles(
     titles = table.titles()
     kinds = _kinds(titles, site, marks, is_exact=said is not None)
     kinds[redirect_ids] = Kind.REDIRECT
+    ends = leads_to[redirect_ids]
     return AllTitles(
-        segments,
-        titles.names,
-        titles.keys,
-        kinds,
-        marks.page_ids,
-        redirect_ids,
-        leads_to[redirect_ids],
-        anchor_count,
+        segments, titles.names, titles.keys, kinds, marks.page_ids, redirect_ids, ends, anchor_count
     )
 
 

@@ -9,7 +9,7 @@ from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Keys, Mask
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.ingest import conventions
-from relatedness.core.ingest.segment import Pages
+from relatedness.core.ingest.scan import Pages
 from relatedness.core.ingest.site import DISAMBIG, HIDDENCAT, MODULE, PERHAPS_DISAMBIG, TEMPLATE, Site
 from relatedness.core.ingest.titles import read_titles
 

@@ -1,11 +1,11 @@
 """Choosing which titles are terms, and gathering the links and categories of those."""
 
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Mask, on_all_cores
+from relatedness.core.arrays.hashing import Interner
+from relatedness.core.arrays.kernels import Array, Ids, Mask
 from relatedness.core.arrays.ragged import Ragged, count_pairs, numbering, offsets_of, spans, stable_order
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.pages import PageFacts
@@ -34,13 +34,12 @@ def from_articles(titles: AllTitles, links: ResolvedLinks) -> Mask:
 
 
 def choose_terms(titles: AllTitles, report: Report) -> Terms:
-    def linked(segment: Path) -> Ids:
-        links = titles.links_in(segment)
+    def linked(links: ResolvedLinks) -> Ids:
         counted = from_articles(titles, links)
         return count_pairs(links.sources[counted], links.targets[counted])[1]
 
     in_links = np.zeros(len(titles.kinds), np.int32)
-    for targets in on_all_cores(linked, titles.each_segment("Counting links", report)):
+    for targets in titles.map_links(linked, "Counting links", report):
         np.add.at(in_links, targets, np.int32(1))
 
     def most_linked_first(chosen: Mask) -> Ids:
@@ -65,8 +64,7 @@ def number_texts(titles: AllTitles, terms: Terms) -> Ids:
 def gather_links(titles: AllTitles, terms: Terms, report: Report) -> tuple[Ragged, Array]:
     """The out-links of each term, and how often each is repeated."""
 
-    def rows_in(segment: Path) -> tuple[Ids, Array, Ids, Array]:
-        links = titles.links_in(segment)
+    def rows_in(links: ResolvedLinks) -> tuple[Ids, Array, Ids, Array]:
         targets = terms.of_title[links.resolved.anchors][links.written.anchors]
         kept = from_articles(titles, links) & (targets >= 0)
         pages, targets, counts = count_pairs(links.written.pages[kept], targets[kept])
@@ -74,7 +72,7 @@ def gather_links(titles: AllTitles, terms: Terms, report: Report) -> tuple[Ragge
         sources = terms.of_title[links.resolved.pages[np.flatnonzero(lengths)]]
         return sources, lengths[lengths > 0], targets, np.minimum(counts, MOST_COUNTED).astype(np.int16)
 
-    pieces = list(on_all_cores(rows_in, titles.each_segment("Gathering links", report)))
+    pieces = list(titles.map_links(rows_in, "Gathering links", report))
     all_lengths = np.zeros(terms.size, np.int64)
     for sources, lengths, _, _ in pieces:
         all_lengths[sources] = lengths
@@ -88,14 +86,13 @@ def gather_links(titles: AllTitles, terms: Terms, report: Report) -> tuple[Ragge
 
 
 def gather_categories(titles: AllTitles, terms: Terms, report: Report) -> Categories:
-    def memberships(segment: Path) -> tuple[Ids, Ids]:
-        links = titles.links_in(segment)
+    def memberships(links: ResolvedLinks) -> tuple[Ids, Ids]:
         categorise = (links.written.targets.namespaces == CATEGORY)[links.written.anchors]
         members, categories = links.sources[categorise], links.targets[categorise]
         kept = (titles.kinds[categories] == Kind.CATEGORY) & (members != categories)
         return members[kept], categories[kept]
 
-    pieces = list(on_all_cores(memberships, titles.each_segment("Gathering categories", report)))
+    pieces = list(titles.map_links(memberships, "Gathering categories", report))
     members, categories = (np.concatenate(column) for column in zip(*pieces, strict=True))
     chosen = np.flatnonzero(titles.kinds == Kind.CATEGORY)
     chosen = chosen[np.argsort(titles.keys[chosen])]
@@ -115,16 +112,13 @@ def gather_facts(titles: AllTitles, terms: Terms, said: PageProperties | None) -
     page_ids = titles.page_ids[terms.titles[: terms.articles]]
 
     def places_in(pages: Array) -> Array:
-        """Where each article is among some pages, or just past their end."""
-        order = np.append(np.argsort(pages, kind="stable"), len(pages))
-        places = order[pages[order[:-1]].searchsorted(page_ids)]
-        return np.where(np.append(pages, -1)[places] == page_ids, places, len(pages))
+        """Where each article is among some pages, or -1."""
+        known = Interner()
+        return np.append(known.add(pages.view(np.uint64))[1], -1)[known.find(page_ids.view(np.uint64))]
 
-    items = np.zeros(terms.articles, np.int32)
-    descriptions = Strings.of([])
+    items, descriptions = np.zeros(terms.articles, np.int32), Strings.of([])
     if said:
         items[:] = np.append(said.items, 0)[places_in(said.pages_with_items)]
-        descriptions = Strings.joined([said.descriptions, Strings.of([""])]).take(
-            places_in(said.described_pages)
-        )
+        described = Strings.joined([said.descriptions, Strings.of([""])])
+        descriptions = described.take(places_in(said.described_pages))
     return PageFacts(page_ids, items, stable_order(items), descriptions)
