@@ -9,13 +9,15 @@ import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import numpy as np
+import psutil
 import requests
 
 from bench.harness import WIKIREL, Inputs, duration, heading, line, p95, run, timed
+from relatedness.core.config import home
 from relatedness.core.wiki import Wiki
 
 HUBS = 50
@@ -33,6 +35,11 @@ class Site:
     def post(self, path: str, **fields: object) -> None:
         body = {"json" if path.startswith("/api") else "data": fields}
         self.session.post(self.url + path, params={"wiki": fields["wiki"]}, **body).raise_for_status()
+
+    def processes(self) -> list[psutil.Process]:
+        """Those that answer requests."""
+        pid = home() / "locks" / f"web-{self.url.rpartition(':')[2]}.pid"
+        return psutil.Process(int(pid.read_text())).children()
 
 
 def free_port() -> int:
@@ -52,13 +59,23 @@ def serving() -> Iterator[Site]:
         try:
             server.stdout.readline()
             site = Site(f"http://127.0.0.1:{port}")
-            # The first start loads the sample, which would share the cores.
-            while re.search('"(queued|running)"', site.session.get(f"{site.url}/api/v1/jobs").text):
-                time.sleep(1)
-            time.sleep(5)
+            # A start checks every wiki's files, which would share the cores and fill the page cache.
+            while _is_busy(psutil.Process(server.pid)):
+                pass
             yield site
         finally:
             server.terminate()
+
+
+def _is_busy(server: psutil.Process) -> bool:
+    def work() -> float:
+        return sum(sum(each.cpu_times()[:2]) for each in server.children(recursive=True))
+
+    with suppress(psutil.NoSuchProcess):
+        before = work()
+        time.sleep(2)
+        return abs(work() - before) > 0.1
+    return True
 
 
 def titles(wiki: Wiki, count: int, seed: int) -> list[str]:
@@ -74,37 +91,47 @@ def titles(wiki: Wiki, count: int, seed: int) -> list[str]:
 
 def latency(inputs: Inputs) -> None:
     """No query is asked twice. In the first round, the arrays have also been dropped from the page cache."""
-    wiki = inputs.largest()
+    wiki = inputs.served()
     rounds = {"cold disk": titles(wiki, 200, 0), "arrays in memory": titles(wiki, 200, 1)}
-    name, arrays = wiki.name, list(wiki.index.folder.glob("*/*.npy"))
-    heading("p95 over HTTP, largest graph", "compare page", "`related`", "autocomplete", "paths")
-    for state, asked in rounds.items():
+    pages = "compare page", "term page", "its map", "`related`", "autocomplete", "paths", "Texts page"
+    heading(f"p95 over HTTP, {wiki.name}, `{wiki.default_measure}`", *pages)
+    with serving() as site:
         # Pages that this process has mapped would not be dropped.
         for array in wiki.index.arrays.values():
             if isinstance(mapped := array.base.base.obj, mmap.mmap):
                 mapped.madvise(mmap.MADV_DONTNEED)
-        for path in arrays:
-            with path.open("rb") as file:
-                os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
-                while state != "cold disk" and file.read(1 << 24):
-                    pass
-        with serving() as site:
-            line(state, *map(duration, _latencies(site, name, asked)))
+        for state, asked in rounds.items():
+            for path in wiki.index.folder.glob("*/*.npy"):
+                with path.open("rb") as file:
+                    if state == "cold disk":
+                        os.posix_fadvise(file.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+                    while state != "cold disk" and file.read(1 << 24):
+                        pass
+            line(state, *map(duration, _latencies(site, wiki.name, asked)))
+        heading("web process", "its own memory", "with what it shares with the others")
+        for process in site.processes():
+            maps = [each for each in process.memory_maps() if not each.path.endswith(".npy")]
+            own = sum(each.private_clean + each.private_dirty for each in maps)
+            line(str(process.pid), f"{own / 1e6:.0f} MB", f"{sum(each.rss for each in maps) / 1e6:.0f} MB")
 
 
 def _latencies(site: Site, name: str, asked: list[str]) -> list[float]:
     pairs = list(zip(asked[::2], asked[1::2], strict=True))
     typed = [title[: 1 + at % 12] if at % 4 else title[:5] + title[6:12] for at, title in enumerate(asked)]
+    texts = [np.random.default_rng(seed).permutation(asked) for seed in range(20)]
     return [
         p95(lambda pair: site.get("/compare/", a=pair[0], b=pair[1], wiki=name), pairs),
-        p95(lambda term: site.get("/api/v1/related", term=term, wiki=name), asked),
+        p95(lambda term: site.get("/term/", title=term, wiki=name), asked[:60]),
+        p95(lambda term: site.get("/term/related/", title=term, wiki=name), asked[:60]),
+        p95(lambda term: site.get("/api/v1/related", term=term, wiki=name), asked[60:]),
         p95(lambda text: site.get("/complete/", q=text, wiki=name), typed),
         p95(lambda pair: site.get("/compare/paths/", a=pair[0], b=pair[1], wiki=name), pairs),
+        p95(lambda t: site.post("/texts/", a=" and ".join(t[:150]), b=" of ".join(t[50:]), wiki=name), texts),
     ]
 
 
 def features(inputs: Inputs) -> None:
-    wikis = inputs.small(), inputs.with_words(), inputs.largest()
+    wikis = inputs.small(), inputs.served()
     heading("feature", "articles", "Python", "REST", "page", "shell, whole process")
     with serving() as site, tempfile.TemporaryDirectory() as folder:
         for wiki in wikis:
@@ -191,9 +218,9 @@ def _features(site: Site, wiki: Wiki, folder: Path) -> dict[str, tuple]:
 
 def load(inputs: Inputs) -> None:
     """`wrk` shares the cores with the site."""
-    wiki = inputs.largest()
+    wiki = inputs.served()
     terms = titles(wiki, 2000, 4)
-    heading("`GET /api/v1/compare` by `wrk`, 8 connections", "requests a second", "p99")
+    heading(f"`GET /api/v1/compare` by `wrk`, 8 connections, {wiki.name}", "requests a second", "p99")
     with serving() as site, tempfile.NamedTemporaryFile("w", suffix=".lua") as script:
         script.write("terms = {" + ",".join(f'"{requests.utils.quote(term)}"' for term in terms) + "}\n")
         script.write("function any() return terms[math.random(#terms)] end\n")
@@ -204,17 +231,18 @@ def load(inputs: Inputs) -> None:
 
         def measure(title: str, name: str) -> None:
             address = f"{site.url}/api/v1/compare?wiki={wiki.name}&measure={name}"
+            run("wrk", "-t1", "-c8", "-d3s", "-s", script.name, address)  # It brings the files into memory.
             report = run("wrk", "-t1", "-c8", "-d8s", "--latency", "-s", script.name, address)
             if "Non-2xx" in report:
                 raise SystemExit(report)
             line(title, re.search(r"Requests/sec:\s+(\d+)", report)[1], re.search(r"99%\s+(\S+)", report)[1])
 
-        measure("`fwlvsm`", "fwlvsm")
-        measure("`ensemble`", "ensemble")
+        for name in dict.fromkeys(["fwlvsm", "ensemble", wiki.default_measure]):
+            measure(f"`{name}`", name)
         ingest = [*WIKIREL, "ingest", inputs.copies(10), "--name", "links-10", "--links-only"]
         with subprocess.Popen(ingest, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL):
             time.sleep(1)
-            measure("`ensemble`, during an ingest of 1 GB", "ensemble")
+            measure(f"`{wiki.default_measure}`, during an ingest of 1 GB", wiki.default_measure)
 
 
 def crowded(inputs: Inputs) -> None:

@@ -42,6 +42,7 @@ DUMP = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path
 @click.option("--simple", type=DUMP, required=True, help="A small whole wiki, as .bz2.")
 @click.option("--articles", default=ENGLISH_ARTICLES, show_default=True, help="Of the made-up graph.")
 @click.option("--other", "others", type=DUMP, multiple=True, help="An excerpt in another language.")
+@click.option("--wiki", help="For latency, features and load, such as prose-7000000 after `stages`.")
 def main(
     sections: tuple[str, ...],
     folder: Path,
@@ -49,12 +50,13 @@ def main(
     simple: Path,
     articles: int,
     others: tuple[Path, ...],
+    wiki: str | None,
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     os.environ["WIKIREL_HOME"] = str(folder / "home")
     warm_up()
     for section in sections or SECTIONS:
-        SECTIONS[section](Inputs(folder, excerpt, simple, articles, others))
+        SECTIONS[section](Inputs(folder, excerpt, simple, articles, others, wiki))
 
 
 if __name__ == "__main__":

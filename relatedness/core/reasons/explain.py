@@ -13,7 +13,7 @@ from relatedness.core.results import Comparison, Reason, Side
 from relatedness.core.storage.index import Index
 
 QUOTES, ARTICLES, WORDS, CATEGORIES = 2, 5, 6, 2
-QUOTES_WEIGHED, ON_BOTH = 16, 4
+ON_BOTH = 4
 SECOND_QUOTE_WITHIN = 1.2  # of the best one's merit
 
 
@@ -75,7 +75,7 @@ def _subject(index: Index, side: Side) -> Subject:
 
 def _quotes(a: Subject, b: Subject) -> list[Quote]:
     """The best, and one from another article if that is nearly as good. One on both counts for more."""
-    if not (quotes := with_both(a, b)[:QUOTES_WEIGHED] if has_prose(a.index) else []):
+    if not (quotes := with_both(a, b) if has_prose(a.index) else []):
         return []
     articles = np.array([quote.article for quote in quotes])
     on_both = in_common.closeness(a, b, articles_of(a.index).vectors, articles)

@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from itertools import compress, islice, product
 from typing import NamedTuple
 
@@ -17,7 +18,9 @@ from relatedness.core.text.dates import is_date
 from relatedness.core.text.sentences import CLOSERS, STOPS, sentence_spans
 
 ARTICLES_READ, LINKS_READ = 80, 2_000
-PASSAGES_READ, PASSAGES_OF_ARTICLE = 80, 8
+# A large wiki has more to say in its likeliest articles, and each may have to be fetched from the disk.
+LARGE_WIKI, ARTICLES_READ_IF_LARGE = 100_000, 20
+PASSAGES_READ, PASSAGES_OF_ARTICLE, QUOTES_WEIGHED = 80, 8, 24
 LABELS_TRIED = 6
 SHORTEST, EASY_LENGTH, LONGEST = 10, 140, 400  # of a quotation, in characters
 WORD_BEFORE, WORD_AFTER = re.compile(r" (\w+) $"), re.compile(r" (\w+)")
@@ -31,27 +34,19 @@ class Quote(NamedTuple):
 
 
 def with_both(a: Subject, b: Subject) -> list[Quote]:
-    """Sentences that mention both, best first; or failing that, two sentences in a row."""
-    articles = _likely_articles(a, b)
-    meant = zip(articles.tolist(), a.is_meant_in(articles), b.is_meant_in(articles), strict=True)
-    texts = [
-        (article, text_of(a.index, article), sure)
-        for article, *sure in meant
-        if (a.typed or sure[0]) and (b.typed or sure[1])
-    ]
+    """Sentences that mention both; or failing that, two sentences in a row."""
+    articles, text = _likely_articles(a, b), cache(partial(text_of, a.index))
+    meant = list(zip(articles.tolist(), a.is_meant_in(articles), b.is_meant_in(articles), strict=True))
     for run in (1, 2):
         passages = (
-            (article, place, passage, sure)
-            for article, text, sure in texts
-            for place, passage in islice(_passages(text, a, b, run), PASSAGES_OF_ARTICLE)
+            _quote(article, place, passage, (a, b), sure)
+            for article, *sure in meant
+            if (a.typed or sure[0]) and (b.typed or sure[1])
+            for place, passage in islice(_passages(text(article), a, b, run), PASSAGES_OF_ARTICLE)
+            if article in (a.term, b.term) or not is_date(a.index.title(article))
         )
-        quotes = [
-            quote
-            for article, place, passage, sure in islice(passages, PASSAGES_READ)
-            if (quote := _quote(article, place, passage, (a, b), sure))
-        ]
-        if quotes:
-            return sorted(quotes, key=lambda quote: -quote.merit)
+        if quotes := list(islice(filter(None, islice(passages, PASSAGES_READ)), QUOTES_WEIGHED)):
+            return quotes
     return []
 
 
@@ -88,10 +83,9 @@ def _likely_articles(a: Subject, b: Subject) -> Ids:
     # A common word's postings are cut short, so it may yet be in any article of the rarer word.
     rarer = min(a.postings, b.postings, key=lambda each: (len(each), -min(each.values(), default=0)))
     own = [side.term for side in (a, b) if side.has_article]
-    some = ARTICLES_READ * 3 // 4
-    likely = dict.fromkeys([*own, *both[:some], *linking, *both[some:], *rarer])
-    articles = np.array(list(likely)[:ARTICLES_READ], np.int32)
-    return articles[[at in own or not is_date(a.index.title(at)) for at in articles.tolist()]]
+    most = ARTICLES_READ if a.index.manifest.articles < LARGE_WIKI else ARTICLES_READ_IF_LARGE
+    likely = dict.fromkeys([*own, *both[: most * 3 // 4], *linking, *both, *rarer])
+    return np.array(list(likely)[:most], np.int32)
 
 
 def _passages(text: str, a: Subject, b: Subject, run: int) -> Iterator[tuple[int, str]]:
