@@ -20,6 +20,7 @@ MOST_LINKED = 10_000  # titles that are always tried
 SAME_START = 2_000  # names that are tried for each of the text's first few letters
 NAMES_PER_TERM = 100
 LONGEST_RESPELT = 40
+ABBREVIATION = 3  # letters
 LONG_WORD = 7  # letters, among which two slips still leave little doubt
 RARE_WORD, RARE_LINK = 8, 8  # articles that use a word, or that link to a term
 
@@ -42,7 +43,7 @@ def suggest(index: Index, typed: str, limit: int) -> list[int]:
     typed = pinned_title(typed) or unwrapped(typed)
     if not (bare := _bare(index, typed)):
         return []
-    near = _near(index, bare, _one_slip(index, typed), whole=True)
+    near = _near(index, bare, _one_slip(index, typed), whole=True) if len(bare) > 1 else []
     return _first([*near, *index.lexicon.terms[_starting(index, typed, limit)]], limit)
 
 
@@ -63,7 +64,12 @@ def corrections(index: Index, typed: str, limit: int) -> list[int]:
         titles = zip(users, index.titles(users), strict=True)
         if named := [term for term, title in titles if term < articles and typed in title.split()]:
             return _first(sorted(named), limit)
-    if is_word and in_dictionary(typed, index.manifest.language):
+    # Any number or abbreviation is one slip from some other.
+    if (
+        len(typed) <= ABBREVIATION
+        or typed.isdigit()
+        or (is_word and in_dictionary(typed, index.manifest.language))
+    ):
         return []
     slips = _one_slip(index, typed)
     found = sorted(index.lexicon.terms[slips])

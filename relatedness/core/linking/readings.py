@@ -26,6 +26,7 @@ from relatedness.core.storage.index import Index
 # A word that redirects is another name for its article at this cosine, or if few articles use it.
 SAME_MEANING, FEW_ARTICLES = 0.8, 4
 LABEL_USES, LABEL_SHARE = 2, 0.1  # what a label needs to be a sense of a word that has an article
+LINKED_SHARE = 0.25  # and, of the articles that use a word with none, to be its usual sense
 
 
 class Readings(NamedTuple):
@@ -45,8 +46,16 @@ class Readings(NamedTuple):
     def known(self) -> Mask:
         return (self.terms >= 0) | self.worded
 
+    @property
+    def usual(self) -> Mask:
+        """Whether each is its query's first reading."""
+        return np.diff(self.asked, prepend=-1) > 0
+
     def take(self, chosen: Array) -> "Readings":
         return Readings._make(column.take(chosen) for column in self)
+
+    def share_term(self, a: Array, b: Array) -> Mask:
+        return (self.terms[a] == self.terms[b]) & (self.terms[a] >= 0)
 
     def scored(self, a: Ids, b: Ids, scores: Scores, details: Mapping[str, Array] | None = None) -> Scored:
         read_as = np.where(self.terms >= 0, ReadAs.TERM, self.worded * ReadAs.WORDS)
@@ -56,8 +65,8 @@ class Readings(NamedTuple):
 
 @per_queries
 def read(index: Index, queries: Queries) -> Readings:
-    """Each query in its first sense. A pinned article has its title's words, unless it has namesakes."""
-    terms, texts = queries.first, list(queries.spellings)
+    """Each query in its usual sense. A pinned article has its title's words, unless it has namesakes."""
+    terms, texts = queries.first.copy(), list(queries.spellings)
     if len(pins := np.flatnonzero(queries.pinned)):
         has_own_name = (terms[pins] >= 0) & ~has_namesakes(index, terms[pins])
         for query, title, own in zip(
@@ -74,8 +83,21 @@ def read(index: Index, queries: Queries) -> Readings:
     kinds[terms >= 0] = queries.kinds[queries.senses.starts[terms >= 0]]
     common = worded & (lengths == 1)
     common[common] = phrases_of(index).common[words.ids[words.offsets[:-1][common]]]
+    if not index.manifest.links_only and len(
+        untitled := np.flatnonzero(common & (terms >= 0) & (kinds > REDIRECT))
+    ):
+        terms[untitled[_stay_words(index, queries, untitled, words.take(untitled).ids)]] = -1
     asked, single = np.arange(len(terms)), lengths == 1
     return Readings(asked, terms, kinds, queries.pinned, words, single, common, worded, attested)
+
+
+def _stay_words(index: Index, queries: Queries, untitled: Array, words: Ids) -> Mask:
+    """A link that says "place" does not make that word mean Webpage, nor is "venom" usually Venom (band)."""
+    firsts, users = (
+        queries.senses.starts[untitled],
+        index.manifest.articles / np.exp(vocabulary_of(index).idf[words]),
+    )
+    return queries.listed[firsts] | (queries.uses[firsts] < LINKED_SHARE * users)
 
 
 def has_namesakes(index: Index, terms: Ids) -> Mask:
@@ -86,15 +108,17 @@ def likely_senses(
     queries: Queries, firsts: Readings, parameters: EnsembleParameters
 ) -> tuple[Readings, Scores]:
     """The first readings and their alternatives, with how much better each must fit to be chosen."""
-    counts = queries.senses.lengths().clip(1, parameters.max_senses)
+    as_word = firsts.terms < 0
+    counts = (queries.senses.lengths() + as_word).clip(max=parameters.max_senses)
     every, ranks = firsts.take(np.repeat(firsts.asked, counts)), spans(np.zeros_like(counts), counts)
     later = np.flatnonzero(ranks)
     first = queries.senses.starts[every.asked[later]]
-    places = first + ranks[later]
+    places = first + ranks[later] - as_word[every.asked[later]]
     every.terms[later], every.kinds[later] = queries.senses.ids[places], queries.kinds[places]
     rarer = np.maximum(np.log1p(queries.uses[first]) - np.log1p(queries.uses[places]), 0)
-    costs = np.zeros(len(ranks))
-    costs[later] = parameters.sense_margin + parameters.rare_sense_margin * rarer
+    # An article that fits about as well as the bare word is the more telling answer.
+    costs = np.where(every.terms < 0, 2 * parameters.sense_margin, 0)
+    costs[later] = parameters.sense_margin * (places > first) + parameters.rare_sense_margin * rarer
     # "ocean" sometimes labels a link to the Pacific, which makes that no sense of the word.
     is_sense = queries.listed[places] | (
         queries.uses[places] >= np.maximum(LABEL_USES, LABEL_SHARE * queries.uses[first])
@@ -141,7 +165,7 @@ def _are_different_words(index: Index, readings: Readings, a: Ids, b: Ids) -> Ma
 
 def apart(readings: Readings, a: Ids, b: Ids, same: Mask) -> tuple[Readings, Ids, Ids]:
     """Two different words that lead to one article are compared as words. Only its title still names it."""
-    joined = ~same & (readings.terms[a] == readings.terms[b]) & (readings.terms[a] >= 0)
+    joined = ~same & readings.share_term(a, b)
     if not joined.any():
         return readings, a, b
     size = len(readings.terms)

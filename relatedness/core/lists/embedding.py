@@ -46,7 +46,7 @@ def _of_terms(index: Index, terms: list[str]) -> Array:
     own[~readings.known] = 0
     if default_measure(index.manifest) != "hybrid":
         return own
-    encoded = hybrid.encode_terms(index, queries, every, queries.first).directions(every)
+    encoded = hybrid.encode_terms(index, queries, every, readings.terms).directions(every)
     lacked = hybrid.left_to_encoder(index, queries)
     own[lacked], encoded[~(readings.known | lacked)] = 0, 0
     return _joined(index, encoded, own, WIKI_OF_TERM)

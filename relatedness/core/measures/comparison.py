@@ -40,7 +40,7 @@ def compare(index: Index, a: str, b: str, measures: Sequence[Measure]) -> Compar
             Result(None, reason=reason) if reason else _result(index, pair, scored[each.name])
         )
     name, terms = measures[0].name, pair.queries.first
-    first, joined = results[name], terms[0] == terms[1] >= 0
+    first, joined = results[name], pair.queries.titled[0] == pair.queries.titled[1] >= 0
     read_as = scored[name].read_as[:, 0] if name in scored else (terms >= 0) * ReadAs.TERM
     a_side, b_side = (_side(index, pair, query, first, ReadAs(read_as[query])) for query in range(2))
     same_article = index.title(terms[0]) if joined and first.score not in (None, 1) else None

@@ -11,7 +11,7 @@ from typing import NamedTuple, cast
 import numpy as np
 
 from relatedness.core.arrays.batches import in_tiles
-from relatedness.core.arrays.kernels import Array, Ids, Scores
+from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.config import EnsembleParameters
@@ -60,7 +60,7 @@ def weigh(index: Index, pairs: Pairs, parameters: EnsembleParameters | None = No
     model = Model(index, pairs.queries, parameters or parameters_of(index))
     firsts = read(index, pairs.queries)
     same = are_same(index, pairs.queries, firsts, pairs.a, pairs.b)
-    readings, a, b = apart(*model.best_senses(firsts, pairs.a, pairs.b), same)
+    readings, a, b = apart(*model.best_senses(firsts, pairs.a, pairs.b, same), same)
     parts = dict(zip(SIGNALS, in_tiles(partial(model.signals, readings), a, b).T, strict=True))
     if index.manifest.links_only:
         del parts["usage"], parts["mentions"]
@@ -71,12 +71,14 @@ def disambiguate(index: Index, queries: Queries) -> Ids:
     """For each text, the term that the other texts support most, or -1."""
     model = Model(index, queries, parameters_of(index))
     every, costs = likely_senses(queries, read(index, queries), model.parameters)
+    costs[every.terms < 0] = 0  # Votes are averaged, so they could seldom make up for that cost.
     starts, each = every.asked.searchsorted(np.arange(len(queries))), np.arange(len(costs), dtype=np.int32)
     i, j = np.array(np.nonzero((every.asked[:, None] != every.asked) & every.known), np.int32)
     votes = np.zeros((len(each), len(each)))
-    votes[i, j] = (in_tiles(partial(model.fit, every), i, j) - costs[j]) * (every.terms[i] != every.terms[j])
+    votes[i, j] = (in_tiles(partial(model.fit, every), i, j) - costs[j]) * ~every.share_term(i, j)
     voters = np.sort(np.maximum.reduceat(votes, starts, axis=1))[:, -min(VOTES, max(len(queries) - 1, 1)) :]
-    return every.terms[np.lexsort((costs - voters.mean(axis=1), every.asked))[starts]]
+    merits = model.merits(voters.mean(axis=1) - costs, voters[:, -1], every.usual)
+    return every.terms[np.lexsort((-merits, every.asked))[starts]]
 
 
 def candidates(index: Index, query: Queries, top: int) -> Ids:
@@ -102,22 +104,26 @@ class Model(NamedTuple):
     queries: Queries
     parameters: EnsembleParameters
 
-    def best_senses(self, firsts: Readings, a: Ids, b: Ids) -> tuple[Readings, Ids, Ids]:
+    def best_senses(self, firsts: Readings, a: Ids, b: Ids, same: Mask) -> tuple[Readings, Ids, Ids]:
         """Of the ways to read each pair, the one that fits best after a cost for unusual senses."""
         every, costs = likely_senses(self.queries, firsts, self.parameters)
         offsets = every.asked.searchsorted(np.arange(len(self.queries) + 1)).astype(np.int32)
         counts, i, j = np.diff(offsets), offsets[a], offsets[b]
-        unsure = np.flatnonzero((counts[a] * counts[b] > 1) & (firsts.terms[a] != firsts.terms[b]))
+        unsure = np.flatnonzero((counts[a] * counts[b] > 1) & ~same & ~firsts.share_term(a, b))
         if len(unsure):
             ways = Ways.of(offsets, a[unsure], b[unsure])
             fits, cost = in_tiles(partial(self.fit, every), ways.a, ways.b), costs[ways.a] + costs[ways.b]
-            least = 0 if self.wiki.manifest.links_only else self.parameters.min_sense_fit
-            merits = np.where((cost == 0) | (fits >= least), fits - cost, -np.inf)
+            merits = self.merits(fits - cost, fits, every.usual[ways.a] & every.usual[ways.b])
             # Two words that each have their own article are never taken for one.
-            merits[every.terms[ways.a] == every.terms[ways.b]] = -np.inf
+            merits[every.share_term(ways.a, ways.b)] = -np.inf
             best = ways.best(every.terms, merits)
             i[unsure], j[unsure] = ways.a[best], ways.b[best]
         return every, i, j
+
+    def merits(self, gains: Scores, fits: Scores, usual: Mask) -> Scores:
+        """An unusual sense must fit well, and not only better than the others."""
+        least = -np.inf if self.wiki.manifest.links_only else self.parameters.min_sense_fit
+        return np.where(usual | (fits >= least), gains, -np.inf)
 
     def signals(self, readings: Readings, sides: Array, a: Ids, b: Ids) -> Array:
         """A column for each of SIGNALS, weighted."""

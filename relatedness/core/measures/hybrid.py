@@ -140,8 +140,8 @@ def _from_zero(cosines: Scores) -> Scores:
 
 def _closest_senses(index: Index, queries: Queries, asked: Array, others: Array) -> Ids:
     """Beside a text that the wiki lacks, only the encoder can tell which sense fits: Apple beside iPhone."""
-    every, costs = likely_senses(queries, read(index, queries), parameters_of(index))
-    margins = 1 + _parameters(index).sense_margin * (costs > 0)
+    every, _ = likely_senses(queries, read(index, queries), parameters_of(index))
+    margins = 1 + _parameters(index).sense_margin * ~every.usual
     senses = Sparse.of_lengths(np.bincount(every.asked), every.terms, margins).take(asked)
     (rows, terms), (texts, places) = senses.compacted(), np.unique(others, return_inverse=True)
     lacked = encode_words(index, _spellings(queries, texts))

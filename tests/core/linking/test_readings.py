@@ -73,6 +73,29 @@ def test_a_word_keeps_its_own_article_unless_another_clearly_fits(simple, a, b, 
 
 
 @pytest.mark.parametrize(
+    ("word", "other", "title"),
+    [
+        ("nut", "squirrel", None),
+        ("place", "home", None),
+        ("venom", "snake", None),
+        ("pupil", "teacher", None),
+        ("pupil", "eye", "Pupil (eye)"),
+        ("party", "birthday", None),
+        ("party", "election", "Political party"),
+    ],
+)
+def test_a_word_without_an_article_takes_a_sense_only_if_it_fits(simple, word, other, title):
+    found = simple.compare(word, other, ["ensemble"])
+    assert (found.a.title, found.a.read_as) == (title, "term" if title else "words")
+    assert title or simple.disambiguate([word, other])[0] is None
+
+
+@pytest.mark.parametrize("typed", ["BMW", "NYC", "2020", "😀"])
+def test_nothing_is_suggested_for_an_abbreviation_a_number_or_a_sign(simple, typed):
+    assert simple.compare(typed, "car", ["ensemble"]).a.suggestions == []
+
+
+@pytest.mark.parametrize(
     ("title", "other"), [("Turkey", "chicken"), ("Jaguar", "car"), ("Apple", "computer")]
 )
 def test_a_pinned_article_is_not_its_namesakes(simple, title, other):
