@@ -22,11 +22,9 @@ def explain(index: Index, found: Comparison) -> list[Reason]:
     a, b = _subject(index, found.a), _subject(index, found.b)
     if a.name.casefold() == b.name.casefold() and a.term == b.term and found.a.read_as:
         return [Reason("same", "Both are the same term.")]
-    if found.result.score == 1 and a.term == b.term >= 0:
-        return [_same_article(a.title)]
     reasons = [_mentioning(index, quote) for quote in _quotes(a, b)]
     if title := found.same_article or (a.term == b.term and a.title):
-        return [_same_article(title), *reasons]
+        return [Reason("same", f"Both lead to one article, {title}.", names=[title]), *reasons]
     if min(a.term, b.term) >= 0:
         reasons += _between_articles(a, b, quoting=not reasons)
     if not any(reason.quote or reason.kind == "link" for reason in reasons):
@@ -41,10 +39,6 @@ def explain(index: Index, found: Comparison) -> list[Reason]:
     where = "the undamaged parts of this wiki" if index.damage else "this wiki"
     nothing = Reason("none", f"Nothing was found in {where} that joins {a.name} and {b.name} directly.")
     return (reasons or [nothing]) + _from_encoder(found, is_explained=bool(reasons))
-
-
-def _same_article(title: str) -> Reason:
-    return Reason("same", f"Both lead to one article, {title}.", names=[title])
 
 
 def _between_articles(a: Subject, b: Subject, quoting: bool) -> list[Reason]:
