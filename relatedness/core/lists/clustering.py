@@ -17,7 +17,8 @@ from relatedness.core.text.tokens import tokens
 
 LINKED = 2_000  # Linkage needs every distance. Any further items join the closest of these items' groups.
 ROUNDS = 10
-MOST_FOUND = 100  # groups, where their number is not given
+# Where the number of groups is not given. Up to a dozen, or the root of the items' number, they cost nothing.
+MOST_FOUND, FREE_GROUPS, SILHOUETTE_A_GROUP = 100, 12, 0.004
 LABEL_WORDS, DESCRIBED = 3, 200
 
 
@@ -45,8 +46,13 @@ def _groups(vectors: Array, count: int | None) -> list[Array]:
         distances = (1 - sample @ sample.T).round(5).clip(0)
         tree = linkage(np.sqrt(squareform(distances, checks=False)), "ward")
         counts = [count] if count else range(2, min(max(len(sample) // 2, 2), MOST_FOUND) + 1)
+        cuts, free = (
+            (fcluster(tree, each, "maxclust") for each in counts),
+            max(FREE_GROUPS, len(sample) ** 0.5),
+        )
+        # In a mixed list, ever smaller groups have a slightly better silhouette, and help nobody.
         labels = max(
-            (fcluster(tree, each, "maxclust") for each in counts), key=lambda cut: silhouette(distances, cut)
+            cuts, key=lambda cut: silhouette(distances, cut) - SILHOUETTE_A_GROUP * max(cut.max(), free)
         )
     # A few rounds of k-means mend the early merges that linkage cannot undo.
     for _ in range(ROUNDS):
@@ -95,5 +101,5 @@ def _labels(described: list[list[set[str]]], members: list[list[str]], kind: Kin
             labels.append(", ".join(best[:LABEL_WORDS]) or items[0])
         else:
             shared = (name for name in best if own[name] >= max(2, len(group) / 4) and name not in labels)
-            labels.append(next(shared, items[0]))
+            labels.append(next(shared, ", ".join(items[:LABEL_WORDS])))
     return labels

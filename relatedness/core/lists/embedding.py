@@ -22,6 +22,7 @@ from relatedness.core.storage.index import Index
 BLOCK = 2_048
 WIKI_OF_TERM, WIKI_OF_TEXT = 0.4, 0.2  # the wiki's share of a vector, beside the encoder's
 HASHED_DIMENSIONS = 1_024
+WORDS_BESIDE_LINKS = 0.5  # A links-only wiki's texts have only their words, so a term needs its own too.
 
 
 def embed(index: Index, items: Sequence[str], are_texts: Mask) -> Array:
@@ -40,7 +41,8 @@ def _of_terms(index: Index, terms: list[str]) -> Array:
     queries, every = look_up(index, terms), np.arange(len(terms))
     model, readings = ensemble.Model(index, queries, parameters_of(index)), read(index, queries)
     if index.manifest.links_only:
-        own = _hashed(model.neighbourhoods(model.expanded(readings)))
+        links = unit(_hashed(model.neighbourhoods(model.expanded(readings))))
+        own = links + WORDS_BESIDE_LINKS * unit(_own_of_texts(index, terms))
     else:
         own = model.vectors(readings).directions(every)
     own[~readings.known] = 0
@@ -53,18 +55,23 @@ def _of_terms(index: Index, terms: list[str]) -> Array:
 
 
 def _of_texts(index: Index, texts: list[str]) -> Array:
-    words = known_words(index, read_bags(index, texts))
-    own = _hashed(words) if index.manifest.links_only else embeddings_of(index).words.sums(words)
+    own = _own_of_texts(index, texts)
     if default_measure(index.manifest) != "hybrid":
         return own
     return _joined(index, encode_texts(index, texts).directions(np.arange(len(texts))), own, WIKI_OF_TEXT)
 
 
+def _own_of_texts(index: Index, texts: list[str]) -> Array:
+    words = known_words(index, read_bags(index, texts))
+    if index.manifest.links_only:  # Numbered below 0, words are hashed apart from terms.
+        return _hashed(words._replace(ids=~words.ids))
+    return embeddings_of(index).words.sums(words)
+
+
 def _joined(index: Index, encoded: Array, own: Array, share: float) -> Array:
-    if index.manifest.links_only:
-        return encoded
-    return np.hstack(
-        [(1 - share) ** 0.5 * encoded, share**0.5 * unit(own) * encoded.any(axis=1, keepdims=True)]
+    own = unit(own) * encoded.any(axis=1, keepdims=True)
+    return (
+        encoded if index.manifest.links_only else np.hstack([(1 - share) ** 0.5 * encoded, share**0.5 * own])
     )
 
 

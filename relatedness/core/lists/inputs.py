@@ -25,12 +25,7 @@ def strings(items: Iterable[Any]) -> list[str]:
 def string(item: Any) -> str:
     if isinstance(item, str) or (isinstance(item, Integral) and not isinstance(item, bool)):
         return str(item)
-    # NaN differs from itself, and pandas' NA compares as NA.
-    if (
-        item is None
-        or (isinstance(item, float | np.floating) and item != item)
-        or repr(item) in ("<NA>", "NaT")
-    ):
+    if item is None or str(item) in ("nan", "<NA>", "NaT"):
         return ""
     raise Refusal(f"Give each term as a string of its own, not as {type(item).__name__}.")
 
@@ -39,10 +34,8 @@ def pairs_of(pairs: Iterable[Any]) -> list[tuple[str, str]]:
     """The rows of a list, an array or a DataFrame, which must have two cells each."""
     refusal = 'Give a list of pairs, such as [("cat", "dog")], or a table with two columns.'
     listed = _rows(pairs, refusal)
-    kinds = set(map(type, listed))
-    if any(issubclass(kind, str) or not hasattr(kind, "__len__") for kind in kinds) or {*map(len, listed)} - {
-        2
-    }:
+    sized = all(hasattr(kind, "__len__") and not issubclass(kind, str) for kind in set(map(type, listed)))
+    if not sized or set(map(len, listed)) - {2}:
         raise Refusal(refusal)
     sides = strings(chain.from_iterable(listed))
     return list(zip(sides[::2], sides[1::2], strict=True))

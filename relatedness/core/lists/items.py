@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
+from math import isqrt
 
 import numpy as np
 
@@ -55,21 +57,22 @@ class Items:
             [numbers.setdefault(self.texts[at], len(numbers)) for at in places.tolist()], np.int32
         )
         if self.kind == "terms":
-            return self.measure.score(
-                self.wiki, Pairs(look_up(self.wiki, list(numbers)), same[i], same[j])
-            ).scores
+            pairs = Pairs(look_up(self.wiki, list(numbers)), same[i], same[j])
+            return self.measure.score(self.wiki, pairs).scores
         texts = np.array(list(numbers), object)
         return self.measure.score_texts(self.wiki, list(zip(texts[same[i]], texts[same[j]], strict=True)))
 
     def matrix(self, rows: Array, columns: Array) -> Scores:
-        """Some rows at a time, so that only the result grows with the number of cells."""
+        """In square blocks, so that only the result grows with the cells, and few items are read for each."""
         matrix = np.empty((len(rows), len(columns)))
         mirrored = np.array_equal(rows, columns) and not self.measure.directed
-        step = max(BLOCK_PAIRS // max(len(columns), 1), 1)
-        for start in range(0, len(rows), step):
-            wanted = np.ones(matrix[start : start + step].shape, np.bool_)
-            i, j = np.nonzero(np.triu(wanted, start) if mirrored else wanted)
-            matrix[start + i, j] = scores = self.score(rows[start + i], columns[j])
-            if mirrored:
-                matrix[j, start + i] = scores
+        height = max(isqrt(BLOCK_PAIRS), BLOCK_PAIRS // max(len(columns), 1))
+        width = BLOCK_PAIRS // max(min(height, len(rows)), 1)
+        for top, left in product(range(0, len(rows), height), range(0, len(columns), width)):
+            wanted = np.ones(matrix[top : top + height, left : left + width].shape, np.bool_)
+            i, j = np.nonzero(np.triu(wanted, top - left) if mirrored else wanted)
+            if len(i):
+                matrix[top + i, left + j] = scores = self.score(rows[top + i], columns[left + j])
+                if mirrored:
+                    matrix[left + j, top + i] = scores
         return matrix

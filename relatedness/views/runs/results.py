@@ -157,7 +157,7 @@ def _errors(request: HttpRequest, run: Run, results: Results) -> Context:
         order = order[np.isnan(column.values[order])]
     if search := request.GET.get("q", "").strip():
         order = order[disagreements.containing(search, judgements.a, judgements.b, used_a, used_b)[order]]
-    page = Paginator(order.tolist(), PAIRS_A_PAGE).get_page(request.GET.get("page"))
+    page = Paginator(order, PAIRS_A_PAGE).get_page(request.GET.get("page"))
 
     def side(item: str, used: str, scored: bool) -> Context:
         return {"text": item, "used": used, "cause": None if scored else column.unknown.get(item)}
@@ -189,5 +189,5 @@ def _errors(request: HttpRequest, run: Run, results: Results) -> Context:
         "headings": HEADINGS.items(),
         "sort": sort,
         "page": page,
-        "rows": [row(pair) for pair in page],
+        "rows": [row(int(pair)) for pair in page],
     }

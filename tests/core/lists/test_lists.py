@@ -2,13 +2,14 @@ import itertools
 
 import numpy as np
 import pytest
-from scipy.stats import spearmanr
+from scipy.stats import pearsonr
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import silhouette_score
 from sklearn.model_selection import cross_val_score
 from sklearn.pipeline import make_pipeline
 
 from relatedness import Refusal
+from relatedness.core.arrays.vectors import unit
 from relatedness.core.embeddings.encoder import Encoder
 from relatedness.core.lists import closest, clustering, items
 from relatedness.sklearn import WikiVectorizer
@@ -43,6 +44,14 @@ def test_a_matrix_has_the_scores_of_its_pairs(wiki, block, monkeypatch):
         np.testing.assert_allclose(wiki.matrix(listed[:2], columns=listed[1:]), expected[:2, 1:], atol=1e-6)
 
 
+def test_a_block_of_a_matrix_reads_only_its_own_items(tiny, monkeypatch):
+    monkeypatch.setattr(items, "BLOCK_PAIRS", 25)
+    read, score = [], items.Items.score
+    monkeypatch.setattr(items.Items, "score", lambda self, a, b: read.append({*a, *b}) or score(self, a, b))
+    tiny.matrix(TERMS * 3)
+    assert max(map(len, read)) == 10
+
+
 def test_a_directed_matrix_goes_from_row_to_column(tiny):
     expected = tiny.score(itertools.product(TERMS, repeat=2), "fspl")
     np.testing.assert_array_equal(tiny.matrix(TERMS, "fspl").ravel(), expected)
@@ -74,7 +83,7 @@ def test_vectors_follow_the_default_measure(wiki):
     for listed in (TERMS, TEXTS):
         vectors, upper = wiki.embed(listed), np.triu_indices(len(listed), 1)
         assert vectors.dtype == np.float32 and np.linalg.norm(vectors, axis=1) == pytest.approx(1)
-        assert spearmanr((vectors @ vectors.T)[upper], wiki.matrix(listed)[upper]).statistic > 0.6
+        assert pearsonr((vectors @ vectors.T)[upper], wiki.matrix(listed)[upper]).statistic > 0.7
 
 
 def test_a_vector_does_not_depend_on_its_batch(wiki):
@@ -84,8 +93,9 @@ def test_a_vector_does_not_depend_on_its_batch(wiki):
     assert np.isnan(together).all(axis=1).tolist() == [False, False, True, True, False]
 
 
-def test_a_term_finds_its_texts_among_the_vectors(encoded):
-    assert set(np.argsort(-encoded.embed(TEXTS) @ encoded.embed(["automobile"])[0])[:2]) == {1, 3}
+def test_a_term_finds_its_texts_among_the_vectors(wiki):
+    products = wiki.embed(TEXTS) @ wiki.embed(["car"])[0]
+    assert products[[1, 3]].min() > products[[0, 2, 4]].max() + 0.1
 
 
 def test_closest_pairs_of_a_long_list_are_those_of_all_its_pairs(wiki, monkeypatch):
@@ -139,6 +149,13 @@ def test_texts_are_labelled_by_their_words(wiki):
 def test_items_beyond_the_sample_join_the_closest_group(encoded, monkeypatch):
     monkeypatch.setattr(clustering, "LINKED", 20)
     assert [len(group.members) for group in encoded.cluster(TERMS * 10, 3)] == [40, 30, 30]
+
+
+@pytest.mark.parametrize(("spread", "expected"), [(1.5, range(12, 25)), (0.3, [50])])
+def test_many_groups_are_found_only_where_they_are_clear(spread, expected):
+    random = np.random.default_rng(0)
+    vectors = unit(np.repeat(random.normal(size=(50, 40)), 8, axis=0) + random.normal(0, spread, (400, 40)))
+    assert len(clustering._groups(vectors, None)) in expected
 
 
 def test_the_silhouette_is_that_of_scikit_learn():

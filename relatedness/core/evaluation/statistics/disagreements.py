@@ -1,7 +1,6 @@
 """Error analysis: the pairs that a measure and people place furthest apart."""
 
 import numpy as np
-import scipy
 from numpy.typing import NDArray
 
 from relatedness.core.evaluation.correlation import Floats
@@ -14,11 +13,15 @@ def gaps(human: Floats, scores: Floats) -> Floats:
     >>> gaps(np.array([1.0, 2, 3]), np.array([0.9, np.nan, 0.1]))
     array([ 100.,   nan, -100.])
     """
-    known = ~np.isnan(scores)
-    found = np.full(len(scores), np.nan)
-    ours, theirs = scipy.stats.rankdata([scores[known], human[known]], axis=1)
-    found[known] = 100 * (ours - theirs) / max(known.sum() - 1, 1)
+    known, found = ~np.isnan(scores), np.full(len(scores), np.nan)
+    found[known] = 100 * (_ranks(scores[known]) - _ranks(human[known])) / max(known.sum() - 1, 1)
     return found
+
+
+def _ranks(values: Floats) -> Floats:
+    """As SciPy's `rankdata`, which takes three times as long on each view of the page."""
+    _, groups, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(sizes) - (sizes - 1) / 2)[groups]
 
 
 def containing(text: str, *columns: list[str]) -> NDArray[np.bool_]:
