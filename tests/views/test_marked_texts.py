@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
+import relatedness
 from relatedness import deleting
 from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.marked_texts import read_marked_texts
@@ -57,6 +58,17 @@ def test_each_kind_of_error_is_counted(run):
     assert (result["precision"], result["recall"], result["f1"]) == (1 / 4, 1 / 4, 2 / (4 + 4))
     assert result["absent_titles"] == 1
     assert run.as_json()["errors"][0]["links"][0]["title"] == "Milk"
+
+
+def test_python_gives_the_run_that_the_site_keeps(run, tiny, tmp_path):
+    (file := tmp_path / "marked.jsonl").write_bytes(FILE)
+    [ours], kept = relatedness.benchmark(file, wiki=tiny), run.as_json()
+    assert ours["results"]["link"] | {"seconds": 0} == kept["results"]["link"] | {"seconds": 0}
+    assert json.loads(json.dumps(ours["errors"])) == kept["errors"]
+    assert ours["dataset"]["checksum"] == kept["dataset"]["checksum"]
+    assert relatedness.leaderboard([ours]).columns == []
+    with pytest.raises(Refusal, match="test the linker"):
+        relatedness.benchmark([file, "ws353"], wiki=tiny)
 
 
 def test_a_file_goes_from_upload_to_its_errors_in_the_text(client, owner):

@@ -49,18 +49,20 @@ def name_of(contents: Contents | None, default: str) -> str:
 
 def describe(contents: Contents) -> Record:
     """What a run's record says about its dataset, apart from its name."""
-    facts = {"key": "", "credit": "", "suffixes": False, "rater_agreement": None}
     if isinstance(contents, list):
         checksum = hashlib.sha256(json.dumps(contents).encode()).hexdigest()
-        mentions = sum(len(text.mentions) for text in contents)
-        return facts | {"checksum": checksum, "kind": marked_texts.KIND, "pairs": mentions}
-    if known := catalogue.recognise(contents):
-        facts |= {"key": known.key, "credit": known.credit}
-    facts |= {
-        "suffixes": contents.suffixes,
-        "rater_agreement": contents.agreement and contents.agreement._asdict(),
+        kind, size = marked_texts.KIND, sum(len(text.mentions) for text in contents)
+        known, suffixes, raters = None, False, None
+    else:
+        checksum, kind, size = contents.checksum(), contents.kind.value, len(contents)
+        known, suffixes, raters = catalogue.recognise(contents), contents.suffixes, contents.agreement
+    named = {"key": known.key if known else "", "credit": known.credit if known else "", "checksum": checksum}
+    return named | {
+        "kind": kind,
+        "suffixes": suffixes,
+        "pairs": size,
+        "rater_agreement": raters and raters._asdict(),
     }
-    return facts | {"checksum": contents.checksum(), "kind": contents.kind.value, "pairs": len(contents)}
 
 
 def _read(source: Any, options: Options, gold: list[Path], alone: bool) -> Contents:
@@ -71,11 +73,8 @@ def _read(source: Any, options: Options, gold: list[Path], alone: bool) -> Conte
             if not (known := catalogue.named(str(source))):
                 listed = ", ".join(catalogue.CATALOGUE)
                 raise NotFound(f"There is no file {source}, and the well-known sets are {listed}.")
-            return (
-                replace(known.read(), kind=Kind.TITLES)
-                if options.kind == Kind.TITLES and alone
-                else known.read()
-            )
+            as_titles = alone and options.kind == Kind.TITLES
+            return replace(known.read(), kind=Kind.TITLES) if as_titles else known.read()
     elif not (isinstance(source, bytes) or hasattr(source, "read")):
         raise Refusal("A dataset is a path, the name of a well-known set, or what read_pairs gives.")
     data = read_bytes(source)

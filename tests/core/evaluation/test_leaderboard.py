@@ -85,20 +85,31 @@ def test_the_figure_is_a_column_wide_at_300_dpi_and_dark_on_white(tmp_path):
         table.save(tmp_path / "figure.docx")
 
 
-def test_pdflatex_compiles_the_table_whatever_the_names(tmp_path):
+def compiled(table, folder, packages):
+    """What pdflatex says of a paper with the table."""
     if not shutil.which("pdflatex"):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("pdflatex is not installed")
+    table.save(folder / "table.tex")
+    paper = r"\documentclass{article}\usepackage{%s}\begin{document}\input{table}\end{document}"
+    (folder / "paper.tex").write_text(paper % packages)
+    for _ in range(2):  # The second pass reads the captions back.
+        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
+        done = subprocess.run(command, cwd=folder, capture_output=True, text=True, errors="replace")
+        assert done.returncode == 0, done.stdout[-1000:]
+    return done.stdout
+
+
+def test_pdflatex_compiles_the_table_whatever_the_names(tmp_path):
     latin = "".join(map(chr, range(0xA0, 0x180)))
     run = record(AWKWARD, {AWKWARD: 0.3, "[first]": 3.0, latin: 1.0, "fwlvsm": 1.0}, "ws353")
     runs = [run | {"dataset": run["dataset"] | {"checksum": copy}} for copy in range(9)]
-    relatedness.leaderboard(runs, intervals=True, published=True).save(tmp_path / "table.tex")
-    paper = r"\documentclass{article}\usepackage{booktabs}\begin{document}\input{table}\end{document}"
-    (tmp_path / "paper.tex").write_text(paper)
-    for _ in range(2):  # The second pass reads the captions back.
-        command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "paper.tex"]
-        compiled = subprocess.run(command, cwd=tmp_path, capture_output=True)
-        assert compiled.returncode == 0, compiled.stdout.decode(errors="replace")[-1000:]
+    compiled(relatedness.leaderboard(runs, intervals=True, published=True), tmp_path, "booktabs")
     assert (tmp_path / "table.tex").read_text().count(r"\begin{tabular}") == 2
+
+
+def test_a_wide_table_stays_on_the_page(tmp_path):
+    table = relatedness.leaderboard([record(f"Dataset {number}") for number in range(8)], intervals=True)
+    assert "Overfull" not in compiled(table, tmp_path, "booktabs,graphicx")
 
 
 def test_one_run_s_table_has_the_marks_too():

@@ -39,15 +39,11 @@ def pair_batches(stream: Any, options: Options) -> Iterator[tuple[Judgements, di
     """
     chunks = iter(partial(stream.read1, _CHUNK_BYTES), b"")
     if (first := next(chunks, b"")).startswith(workbooks.SIGNATURES):
-        table, layout, _ = _settle(
-            workbooks.read_workbook(first + read_bytes(stream), options.sheet), options
-        )
-        yield unscored_pairs(table, layout)
+        table = workbooks.read_workbook(first + read_bytes(stream), options.sheet)
+        yield unscored_pairs(*_settle(table, options)[:2])
         return
-    # The first bytes of a pipe may be too few to tell their encoding.
-    encoding = options.encoding or (
-        encoding_of(first) if stream.seekable() and not first.isascii() else "utf-8"
-    )
+    telling = stream.seekable() and not first.isascii()  # A pipe's first bytes may be too few to judge by.
+    encoding = options.encoding or (encoding_of(first) if telling else "utf-8")
     batches, separator, before = _whole_rows(line_batches(chain([first], chunks), encoding)), None, 0
     for lines in batches:
         if not separator:
@@ -55,9 +51,8 @@ def pair_batches(stream: Any, options: Options) -> Iterator[tuple[Judgements, di
                 lines += next(batches, [])
                 table = read_table(lines, options.separator, scored=False)
             table, layout, joined = _settle(table, options)
-            separator = (
-                table.separator if any(len(row) > 1 for row in [table.headings, *table.rows]) else None
-            )
+            if any(len(row) > 1 for row in [table.headings, *table.rows]):
+                separator = table.separator
         else:
             table = without_asides(Grid.of(split(lines, separator), separator=separator), scored=False)
             table = split_column(table, joined)
@@ -82,10 +77,10 @@ def _settle(table: Grid, options: Options) -> tuple[Grid, Layout, int | None]:
         raise Question(cause, "a_column", choices(columns))
     width = usual_width([row for row in table.rows if len(row) > 1] or [table.headings])
     named = options.a_column or options.b_column or names_terms(table.headings) >= 2
-    blank = Column(1, "", [])
-    a, b, *_ = (
-        choose_terms(columns, options) if width > 2 or (named and width == 2) else (*columns, blank, blank)
-    )
+    if width > 2 or (named and width == 2):
+        a, b = choose_terms(columns, options)
+    else:
+        a, b, *_ = *columns, *[Column(1, "", [])] * 2
     score = next((column for column in columns[:width] if column.numeric and column not in (a, b)), None)
     if not (options.kind or table.headings or len(table.rows) >= _ROWS_TO_JUDGE_BY):
         options = replace(options, kind=Kind.WORDS)  # One long title must not make texts of all that follow.

@@ -8,7 +8,7 @@ import scipy
 from relatedness.core.arrays.kernels import Ids, Mask
 from relatedness.core.evaluation.correlation import Floats, filled, why_undefined
 from relatedness.core.evaluation.judgements import Judgements
-from relatedness.core.evaluation.runs import READINGS, STATISTICS, Estimate, Record, Result, Results, Scoring
+from relatedness.core.evaluation.runs import READINGS, Estimate, Record, Result, Results, Scoring
 from relatedness.core.evaluation.statistics import bootstrap
 from relatedness.core.evaluation.statistics.languages import language_note
 from relatedness.core.evaluation.statistics.ranked_lists import judge_lists
@@ -17,7 +17,7 @@ from relatedness.core.storage.progress import Report, silent
 CURVE_POINTS = 201
 FEWEST_PAIRS_TO_TEST = 10
 
-View = tuple[dict[str, Estimate], Record]  # each system's estimate, and the paired tests of each statistic
+View = tuple[dict[str, Estimate], Any]  # each system's estimate, and the paired tests of each statistic
 
 
 def analyse(
@@ -46,23 +46,15 @@ def analyse(
     every, tests["all"] = view(0, complete, slice(None))
     shared, tests["common"] = (every, tests["all"]) if common.all() else view(1, scores, common)
     for step, (name, mask) in enumerate(known.items(), 2):
-        own = (
-            every
-            if mask.all()
-            else shared
-            if (mask == common).all()
-            else view(step, {name: scores[name]}, mask)[0]
-        )
+        own = every if mask.all() else shared
+        if not (mask.all() or np.array_equal(mask, common)):
+            own, _ = view(step, {name: scores[name]}, mask)
         views = {"all": every[name], "scored": own[name], "common": shared[name]}
         if mask.any() and not common.any():
             views["common"]["undefined"] = "No pair was scored by every measure."
         results[name] = _result(judgements, scorings[name], views)
     if (starts := judgements.list_starts()) is not None:
-        lists, tests["lists"] = judge_lists(
-            {name: scores[name] for name in scores if known[name].any()}, starts
-        )
-        for name, found in lists.items():
-            results[name]["lists"] = found
+        tests["lists"] = judge_lists(results, scores, starts)
     ranks = {name: scipy.stats.rankdata(complete[name]) for name in scores if not every[name]["undefined"]}
     alike = np.corrcoef(list(ranks.values())).tolist() if len(ranks) > 1 else []
     return results, {
@@ -84,23 +76,17 @@ def curve(values: Floats) -> list[float]:
 
 def _view(human: Floats, sides: Ids, scores: dict[str, Floats], seed: int, report: Report) -> View:
     """Some systems on one set of pairs, resampled together."""
-    estimates, sampled = {}, dict[str, dict[str, bootstrap.Sampled]](spearman={}, pearson={})
+    why = {name: why_undefined(human, values) for name, values in scores.items()}
+    defined = {name: values for name, values in scores.items() if not why[name]}
+    sampled, estimates = bootstrap.correlations(human, defined, sides, seed, report), {}
     for name, values in scores.items():
-        pairs, undefined = int((~np.isnan(values)).sum()), why_undefined(human, values)
-        estimates[name] = Estimate(
-            pairs=pairs, spearman=None, pearson=None, intervals={}, undefined=undefined
-        )
-    defined = {name: values for name, values in scores.items() if not estimates[name]["undefined"]}
-    for name, both in zip(
-        defined, bootstrap.correlations(human, [*defined.values()], sides, seed, report), strict=True
-    ):
-        for statistic, found in zip(STATISTICS, both, strict=True):
-            estimates[name][statistic], estimates[name]["intervals"][statistic] = found.value, found.interval
-            sampled[statistic][name] = found
+        rho, r = (found[name].value if name in found else None for found in sampled.values())
+        ends = {statistic: found[name].interval for statistic, found in sampled.items() if name in found}
+        pairs = int((~np.isnan(values)).sum())
+        estimates[name] = Estimate(pairs=pairs, spearman=rho, pearson=r, intervals=ends, undefined=why[name])
     enough, freedom = len(human) >= FEWEST_PAIRS_TO_TEST, bootstrap.shared_items(sides) or len(human) - 3
-    return estimates, {
-        name: bootstrap.differences(each, freedom) if enough else [] for name, each in sampled.items()
-    }
+    tests = {name: bootstrap.differences(found, freedom) if enough else [] for name, found in sampled.items()}
+    return estimates, tests
 
 
 def _result(judgements: Judgements, scoring: Scoring, views: dict[str, Estimate]) -> Result:

@@ -5,15 +5,16 @@ follow from the groups' total weights in linear time.
 """
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
 import scipy
 
-from relatedness.core.arrays.kernels import Ids, kernel
+from relatedness.core.arrays.kernels import Ids, kernel, on_all_cores
 from relatedness.core.evaluation.correlation import FEWEST_PAIRS, Floats, pearson, scaled, spearman
-from relatedness.core.evaluation.runs import Difference
+from relatedness.core.evaluation.runs import Difference, Statistic
 from relatedness.core.storage.progress import Report, silent
 
 SEED = 0
@@ -36,42 +37,43 @@ class Sampled(NamedTuple):
 
 
 def correlations(
-    human: Floats, columns: Sequence[Floats], sides: Ids, seed: int, report: Report
-) -> Iterator[tuple[Sampled, Sampled]]:
-    """Spearman and Pearson of each column. `sides` numbers the pairs' items."""
-    pairs, freedom = len(human), shared_items(sides)
-
-    def sampled(value: float, resampled: Floats, left_out: Floats, ranks: bool) -> Sampled:
-        by_pairs, by_items = (np.ma.masked_invalid(each).anom() for each in (resampled, left_out))
-        by_pairs = by_pairs.filled(0) / np.sqrt(by_pairs.count() - 1)
-        by_items = by_items.filled(0) * np.sqrt(1 - 1 / max(by_items.count(), 1))
-        if pairs <= FEWEST_PAIRS:
-            return Sampled(value, [-1.0, 1.0], by_pairs, by_items)
-        # The percentile interval is widened to hold those on Fisher's z that few pairs or items call for.
-        # For z, ranks that agree perfectly count as half a swap of neighbours from that.
-        most = 1 - ranks * 6 / (pairs**3 - pairs) - ROUNDING
-        z, ends = np.arctanh(r := np.clip(value, -most, most)), [*interval(resampled), value]
-        if pairs < FEW_PAIRS:  # with Bonett and Wright's variance for ranks
-            ends += np.tanh(t_interval(z, np.sqrt((1 + ranks * r**2 / 2) / (pairs - 3)), np.inf)).tolist()
-        if freedom:
-            ends += np.tanh(t_interval(z, _error(by_pairs, by_items) / (1 - r**2), freedom)).tolist()
-        return Sampled(value, [min(ends), max(ends)], by_pairs, by_items)
-
-    if columns:
-        bootstrap = resample(human, columns, seed, report)
-        jackknife = _correlate(human, columns, _without_items(sides)) if freedom else bootstrap[:, :, :0]
-        for column, (rho, r), (rho_left, r_left) in zip(columns, bootstrap, jackknife, strict=True):
-            yield (
-                sampled(spearman(human, column), rho, rho_left, True),
-                sampled(pearson(human, column), r, r_left, False),
-            )
+    human: Floats, scores: dict[str, Floats], sides: Ids, seed: int, report: Report
+) -> dict[Statistic, dict[str, Sampled]]:
+    """Each system must have no NaN, and have a correlation. `sides` numbers the pairs' items."""
+    found: dict[Statistic, dict[str, Sampled]] = {"spearman": {}, "pearson": {}}
+    if columns := list(scores.values()):
+        bootstrap, items = resample(human, columns, seed, report), shared_items(sides)
+        jackknife = _correlate(human, columns, _without_items(sides)) if items else bootstrap[:, :, :0]
+        for (name, column), (rho, r) in zip(scores.items(), map(zip, bootstrap, jackknife), strict=True):
+            found["spearman"][name] = _sampled(spearman(human, column), rho, len(human), items, ranks=True)
+            found["pearson"][name] = _sampled(pearson(human, column), r, len(human), items, ranks=False)
+    return found
 
 
-def shared_items(sides: Ids) -> float | None:
-    """If a few items make up the pairs, the degrees of freedom that are left."""
+def _sampled(
+    value: float, resampled: tuple[Floats, Floats], pairs: int, items: float, ranks: bool
+) -> Sampled:
+    """The percentile interval is widened to hold those on Fisher's z that few pairs or few items call for."""
+    by_pairs, by_items = (np.ma.masked_invalid(each).anom() for each in resampled)
+    by_pairs = by_pairs.filled(0) / np.sqrt(by_pairs.count() - 1)
+    by_items = by_items.filled(0) * np.sqrt(1 - 1 / max(by_items.count(), 1))
+    if pairs <= FEWEST_PAIRS:
+        return Sampled(value, [-1.0, 1.0], by_pairs, by_items)
+    # Ranks that agree perfectly count as half a swap of neighbours from that.
+    most = 1 - (6 / (pairs**3 - pairs) if ranks else 0) - ROUNDING
+    z, ends = np.arctanh(r := np.clip(value, -most, most)), [*interval(resampled[0]), value]
+    if pairs < FEW_PAIRS:  # with Bonett and Wright's variance for ranks
+        ends += np.tanh(t_interval(z, np.sqrt((1 + ranks * r**2 / 2) / (pairs - 3)), np.inf)).tolist()
+    if items:
+        ends += np.tanh(t_interval(z, _error(by_pairs, by_items) / (1 - r**2), items)).tolist()
+    return Sampled(value, [min(ends), max(ends)], by_pairs, by_items)
+
+
+def shared_items(sides: Ids) -> float:
+    """If a few items make up the pairs, the degrees of freedom that are left; or else 0."""
     uses, pairs = np.bincount(sides.ravel()).astype(float), sides.shape[1]
     if not pairs or (uses @ (uses - 1) < MANY_NEIGHBOURS * pairs and 2 * np.count_nonzero(uses) > pairs):
-        return None
+        return 0
     independent = (uses @ uses) ** 2 / (uses**4).sum()  # after Satterthwaite
     return max(min(independent, ITEM_GROUPS) - 1, FEWEST_PAIRS)
 
@@ -111,17 +113,15 @@ def differences(estimates: dict[str, Sampled], freedom: float) -> list[Differenc
     """
     couples, tests = list(combinations(estimates.items(), 2)), list[Difference]()
     for (a, x), (b, y) in couples:
-        gap, error = (
-            x.value - y.value,
-            max(_error(x.by_pairs - y.by_pairs, x.by_items - y.by_items), ROUNDING),
-        )
+        gap = x.value - y.value
+        error = max(_error(x.by_pairs - y.by_pairs, x.by_items - y.by_items), ROUNDING)
         alone = float(2 * scipy.special.stdtr(freedom, -abs(gap) / error)) if abs(gap) > ROUNDING else 1.0
         p, ends = min(alone * len(couples), 1.0), t_interval(gap, error, freedom, LEVEL / len(couples))
-        tests += [
+        tests.append(
             Difference(
                 a=a, b=b, difference=gap, interval=ends, p=p, p_uncorrected=alone, significant=p < LEVEL
             )
-        ]
+        )
     return tests
 
 
@@ -143,7 +143,8 @@ def _without_items(sides: Ids) -> Iterator[Ids]:
 def _correlate(human: Floats, columns: Sequence[Floats], blocks: Iterable[Ids]) -> Floats:
     values = np.array([scaled(column) for column in (human, *columns)])
     groups = np.array([np.unique(column, return_inverse=True)[1] for column in (human, *columns)], np.int32)
-    return np.concatenate([correlate_draws(block, values, groups) for block in blocks], axis=2).clip(-1, 1)
+    found = on_all_cores(partial(correlate_draws, values=values, groups=groups), blocks)
+    return np.concatenate(list(found), axis=2).clip(-1, 1)
 
 
 @kernel

@@ -4,34 +4,35 @@ import numpy as np
 import scipy
 
 from relatedness.core.evaluation.correlation import Floats, filled
-from relatedness.core.evaluation.runs import Record
+from relatedness.core.evaluation.runs import Record, Results
 from relatedness.core.evaluation.statistics.bootstrap import Sampled, differences, t_interval
 
 LOWEST = {"spearman": -1, "ndcg": 0}
 FEWEST_LISTS_TO_TEST = 3
 
 
-def judge_lists(systems: dict[str, Floats], starts: np.ndarray) -> tuple[dict[str, Record], Record]:
-    """Each system's means over the lists, with `each` list's figures; and the paired tests of those means."""
-    count, judged, means = len(starts), {}, dict[str, dict[str, Sampled]](spearman={}, ndcg={})
-    for name, scores in systems.items():
-        lengths, complete, figures = np.diff(starts, append=len(scores)), filled(scores), np.empty((2, count))
+def judge_lists(results: Results, scores: dict[str, Floats], starts: np.ndarray) -> Record:
+    """Add `each` list's figures and their means to the results, and give the paired tests of those means."""
+    count, means = len(starts), dict[str, dict[str, Sampled]](spearman={}, ndcg={})
+    for name in (name for name in results if results[name]["scored"]):
+        lengths, complete = np.diff(starts, append=len(scores[name])), filled(scores[name])
+        figures, found = np.empty((2, count)), Record(intervals={})
         for length in np.unique(lengths).tolist():
             rows = complete[starts[lengths == length, None] + np.arange(length)]
             figures[:, lengths == length] = _spearman_and_ndcg(rows)
-        scored = np.add.reduceat(~np.isnan(scores), starts, dtype=int)
-        each = zip(starts.tolist(), lengths.tolist(), scored.tolist(), *figures.tolist(), strict=True)
-        found = judged[name] = dict[str, object](intervals=(intervals := {}))
         for statistic, values in zip(LOWEST, figures, strict=True):
             found[statistic] = mean = float(values.mean())
             if count > 1:
                 deviations = (values - mean) / np.sqrt(count * (count - 1))
                 ends = t_interval(mean, float(np.linalg.norm(deviations)), count - 1)
-                intervals[statistic] = np.clip(ends, LOWEST[statistic], 1).tolist()
+                found["intervals"][statistic] = np.clip(ends, LOWEST[statistic], 1).tolist()
                 means[statistic][name] = Sampled(mean, ends, deviations)
+        scored = np.add.reduceat(~np.isnan(scores[name]), starts, dtype=int)
+        each = zip(starts.tolist(), lengths.tolist(), scored.tolist(), *figures.tolist(), strict=True)
         found["each"] = [dict(zip(("start", "pairs", "scored", *LOWEST), row, strict=True)) for row in each]
+        results[name]["lists"] = found
     enough = count >= FEWEST_LISTS_TO_TEST
-    return judged, {name: differences(found, count - 1) if enough else [] for name, found in means.items()}
+    return {name: differences(found, count - 1) if enough else [] for name, found in means.items()}
 
 
 def _spearman_and_ndcg(rows: Floats) -> tuple[Floats, Floats]:

@@ -90,9 +90,9 @@ def _checked(systems: Sequence[System]) -> list[tuple[str, Any, str]]:
         taken[name.casefold()] = kind
         if kind in ("vectors", "scores"):
             Path(given).stat()
-        checked.append(
-            (kind, _imported(str(given)) if kind == "scorer" and not callable(given) else given, name)
-        )
+        elif kind == "scorer" and not callable(given):
+            given = _imported(str(given))
+        checked.append((kind, given, name))
     return checked
 
 
@@ -129,11 +129,8 @@ def _imported(address: str) -> Scorer:
 
 
 def _by_function(name: str, function: Scorer, dataset: Judgements) -> Scoring:
-    pairs, source = (
-        [(dataset.plain(a), dataset.plain(b)) for a, b, _ in dataset.rows()],
-        f"the function {_name_of(function)}",
-    )
-    began = perf_counter()
+    pairs = [(dataset.plain(a), dataset.plain(b)) for a, b, _ in dataset.rows()]
+    source, began = f"the function {_name_of(function)}", perf_counter()
     try:
         with redirect_stdout(sys.stderr):  # What it prints must not spoil the JSON.
             scores = guarded(f"The scorer {name}", function, pairs)

@@ -7,7 +7,6 @@ import re
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
-from functools import partial
 from io import SEEK_END
 from itertools import chain
 from pathlib import Path
@@ -136,8 +135,11 @@ def _chunks(file: IO[bytes], most_bytes: int, stage: str, report: Report) -> Ite
 
 
 def _unpacked(file: IO[bytes]) -> Iterator[bytes]:
+    """In chunks that end where a line does, unless it is longer than any vector."""
     try:
-        yield from iter(partial(xopen(file, "rb", threads=0).read, _CHUNK_BYTES), b"")
+        stream = xopen(file, "rb", threads=0)
+        while chunk := stream.read(_CHUNK_BYTES) + stream.readline(_CHUNK_BYTES):
+            yield chunk
     except Exception as error:  # Each kind of compression has errors of its own.
         raise ValueError(f"it does not unpack ({quoted(str(error), 80)})") from error
 
@@ -152,17 +154,11 @@ def _numbers(line: bytes, width: int) -> tuple[bytes, Array] | None:
 
 
 def _lines(chunks: Iterator[bytes], width: int) -> Entries:
-    unfinished = b""
     for chunk in chunks:
-        *lines, unfinished = (unfinished + chunk).split(b"\n")
-        limits.check(len(unfinished), _CHUNK_BYTES, "bytes in one line")
-        for line in lines:
-            if start := line.split(None, 1):
-                yield start[0], line
-    if unfinished.strip():
-        if _numbers(unfinished, width) is None:
-            raise ValueError("it is cut short")
-        yield unfinished.split()[0], unfinished
+        lines = chunk.split(b"\n")
+        if lines[-1].strip() and _numbers(lines[-1], width) is None:
+            raise ValueError("it is cut short, or has a line that is far too long")
+        yield from ((start[0], line) for line in lines if (start := line.split(None, 1)))
 
 
 def _records(chunks: Iterator[bytes], size: int) -> Entries:
