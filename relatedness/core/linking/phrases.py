@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
+import regex
 
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, Mask, Offsets, on_all_cores
@@ -23,6 +24,8 @@ from relatedness.core.text.tokens import word_spans
 FUNCTION_WORDS = 60  # a stop word among so many commonest words only joins others
 NAMES_AMONG_LABELS = 10  # how much more of them a wiki seems to have if it kept no text
 JOINERS = np.isin(np.arange(256), list(b" -_"))
+# Nothing marks a Chinese or Japanese name, so such words are a phrase only if the wiki writes them together.
+WITHOUT_CAPITALS = regex.compile(r"[\p{Han}\p{Katakana}ー・\s]+")
 
 
 class Phrases(NamedTuple):
@@ -83,6 +86,7 @@ def are_ordinary(index: Index, texts: Sequence[str]) -> tuple[Mask, Mask]:
             embeddings_of(index).words.cosines(first, second) > parameters.coherence
         )
     likely &= ~(written.capital[b] & (phrases.common[second] | (adjacent & written.capital[a])))
+    likely &= ~np.array([bool(WITHOUT_CAPITALS.fullmatch(text)) for text in texts])[written.texts[a]]
     doubtful, unseen, pairs = (
         np.bincount(written.texts[a], each, len(texts)) for each in (~(seen | likely), ~seen, None)
     )

@@ -58,6 +58,12 @@ def test_words_are_told_apart_unless_wikirel_1_learnt_the_wiki(build_wiki):
     assert written_words(migrated, ["会社 firm"])[0].texts() == ["会", "社", "firm"]
 
 
+def test_a_name_without_capitals_is_not_read_as_its_pieces(build_wiki):
+    texts = ["石川県の川。太郎君の本。", "自動車会社の利益。"] * 3
+    wiki = build_wiki({f"項目{n}": text * 3 for n, text in enumerate(texts)}, language="ja", links_only=False)
+    assert [wiki.compare(text, "川").a.read_as for text in ("石川太郎", "自動車会社")] == [None, "words"]
+
+
 def test_a_word_has_one_number_in_any_case():
     read = read_prose(Strings.of(["Cat dog", "", "CAT"]), alphabet())
     assert read.forms.texts() == ["Cat", "dog"]
