@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
+from rapidfuzz.distance import OSA
 
 from relatedness.core.arrays.kernels import Array, Ids, Mask, Scores
 from relatedness.core.arrays.ragged import spans
@@ -22,9 +23,10 @@ from relatedness.core.linking.lookup import Queries, per_queries
 from relatedness.core.linking.phrases import are_ordinary, phrases_of
 from relatedness.core.results import ReadAs, Scored
 from relatedness.core.storage.index import Index
+from relatedness.core.text.sentences import LONGEST_DEFINITION, sentences
 
-# A word that redirects is another name for its article at this cosine, or if few articles use it.
-SAME_MEANING, FEW_ARTICLES = 0.8, 4
+FEW_ARTICLES = 1_000  # so small a wiki has few redirects, and they are taken at their word
+OPENING_WORDS = 5  # of a description, which stand in for the first sentence where a wiki kept no text
 LABEL_USES, LABEL_SHARE = 2, 0.1  # what a label needs to be a sense of a word that has an article
 LINKED_SHARE = 0.25  # and, of the articles that use a word with none, to be its usual sense
 
@@ -134,7 +136,7 @@ def are_same(index: Index, queries: Queries, readings: Readings, a: Ids, b: Ids)
         return same
     a, b = a[alike], b[alike]
     titled = (readings.terms >= 0) & (readings.kinds <= REDIRECT)
-    found = titled[a] & titled[b] & ~_are_different_words(index, readings, a, b)
+    found = titled[a] & titled[b] & ~_are_different_words(index, queries, readings, a, b)
     # The lemmas are compared as text, since a derived word such as "unselfish" borrows another's number.
     words = readings.words
     keys = Strings(words.ids.view(np.uint8), words.offsets * words.ids.itemsize).hashes()
@@ -145,22 +147,30 @@ def are_same(index: Index, queries: Queries, readings: Readings, a: Ids, b: Ids)
     return same
 
 
-def _are_different_words(index: Index, readings: Readings, a: Ids, b: Ids) -> Mask:
-    """Big and small both redirect to Size. Unlike car and automobile, they are not names of one thing."""
-    word = np.full(len(readings.terms), -1, np.int32)
-    single = readings.single & readings.worded
-    word[single] = readings.words.ids[readings.words.offsets[:-1][single]]
+def _are_different_words(index: Index, queries: Queries, readings: Readings, a: Ids, b: Ids) -> Mask:
+    """Wikis also redirect words that are only related: big and small to Size, or illiteracy to Literacy."""
     redirects = readings.common & ~readings.pinned & (readings.kinds == REDIRECT)
     different = redirects[a] & redirects[b]
-    if not index.manifest.links_only:
-        redirects[redirects] = vocabulary_of(index).idf[word[redirects]] < np.log(
-            index.manifest.articles / FEW_ARTICLES
-        )
-        unsure = (redirects[a] | redirects[b]) & single[a] & single[b]
-        different[unsure] |= (
-            embeddings_of(index).words.cosines(word[a[unsure]], word[b[unsure]]) < SAME_MEANING
-        )
+    if not index.manifest.links_only and index.manifest.articles >= FEW_ARTICLES:
+        redirects &= np.isin(readings.asked, [a, b]) & (readings.terms < index.manifest.articles)
+        for query in np.flatnonzero(redirects).tolist():
+            word = readings.words.ids[readings.words.offsets[query]]
+            redirects[query] = not _is_other_name(
+                index, queries.spellings[query], word, readings.terms[query]
+            )
+        different |= redirects[a] | redirects[b]
     return different
+
+
+def _is_other_name(index: Index, typed: str, word: int, article: int) -> bool:
+    """Whether a word only respells a title, or opens the article: "A car, also called an automobile"."""
+    typed, title = typed.lower(), index.title(article).lower()
+    if (typed[0], typed[-1]) == (title[0], title[-1]) and OSA.distance(typed, title) <= 1:
+        return True
+    if index.why_missing("text") or not index.texts:
+        return word in embeddings_of(index).descriptions.take(np.array([article]), OPENING_WORDS).ids
+    opening = sentences(index.texts.text(article)[:LONGEST_DEFINITION])[:1]
+    return word in find_words(index, *written_words(index, opening)).ids
 
 
 def apart(readings: Readings, a: Ids, b: Ids, same: Mask) -> tuple[Readings, Ids, Ids]:

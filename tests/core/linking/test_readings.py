@@ -41,10 +41,15 @@ def test_words_that_only_a_name_joins_are_no_phrase(build_wiki):
 @pytest.mark.parametrize("measure", WORD_MEASURES)
 def test_only_one_thing_scores_1(simple, measure):
     different = [("unselfish", "selfish"), ("big", "small"), ("left", "right"), ("dog", "puppy")]
+    different += [
+        ("illiteracy", "literacy"),
+        ("upload", "download"),
+        ("prey", "predator"),
+        ("dancer", "dance"),
+    ]
     assert (simple.score(different, measure) < 0.995).all()
-    assert (
-        simple.score([("USA", "United States"), ("automobile", "car"), ("mice", "mouse")], measure) == 1
-    ).all()
+    same = [("USA", "United States"), ("automobile", "car"), ("mice", "mouse"), ("tumor", "tumour")]
+    assert (simple.score(same, measure) == 1).all()
 
 
 def test_a_derived_word_does_not_make_two_texts_the_same(simple):
