@@ -3,6 +3,7 @@
 A name must not be read as its words, for Tiger Woods has nothing to do with tigers or woods.
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, cast
 
@@ -23,7 +24,8 @@ from relatedness.core.text.tokens import word_spans
 
 FUNCTION_WORDS = 60  # a stop word among so many commonest words only joins others
 NAMES_AMONG_LABELS = 10  # how much more of them a wiki seems to have if it kept no text
-JOINERS = np.isin(np.arange(256), list(b" -_"))
+WITHIN_NAME = re.compile(r" ?[.:&!’]+ ?")  # as in Mr. Bean; in what is typed, these end no clause
+JOINERS = np.isin(np.arange(256), list(b" -_'"))
 # Nothing marks a Chinese or Japanese name, so such words are a phrase only if the wiki writes them together.
 WITHOUT_CAPITALS = regex.compile(r"[\p{Han}\p{Katakana}ー・\s]+")
 
@@ -41,7 +43,7 @@ class Written(NamedTuple):
     texts: Array
     words: Ids
     capital: Mask
-    inner: Mask  # only a space or a hyphen parts it from the word before
+    inner: Mask  # only a space, a hyphen or an apostrophe parts it from the word before
 
     @staticmethod
     def of(index: Index, texts: Strings) -> "Written":
@@ -75,7 +77,8 @@ def are_ordinary(index: Index, texts: Sequence[str]) -> tuple[Mask, Mask]:
     In a long phrase, most of them must.
     """
     phrases, parameters = phrases_of(index), PHRASES.parameters(index.manifest)
-    written = Written.of(index, Strings.of([text.lower() if text.isupper() else text for text in texts]))
+    plain = [WITHIN_NAME.sub(" ", text.lower() if text.isupper() else text) for text in texts]
+    written = Written.of(index, Strings.of(plain))
     a, b, keys = written.neighbours(phrases.joining)
     first, second, adjacent = written.words[a], written.words[b], b == a + 1
     seen = phrases.pairs.searchsorted(keys, "right") > phrases.pairs.searchsorted(keys)

@@ -13,7 +13,10 @@ def compare(wiki, a, b, measure="ensemble"):
     return wiki.compare(a, b, [measure], reasons=False)
 
 
-@pytest.mark.parametrize("name", ["Taylor Swift", "Michael Jordan", "Tiger Woods", "Black Lives Matter"])
+@pytest.mark.parametrize(
+    "name",
+    ["Taylor Swift", "Michael Jordan", "Tiger Woods", "Black Lives Matter", "Mr. Bean", "Hell’s Kitchen"],
+)
 @pytest.mark.parametrize("case", [str, str.lower, str.upper, str.capitalize])
 def test_a_name_that_the_wiki_lacks_is_unknown(simple, name, case):
     for measure in WORD_MEASURES:
@@ -24,7 +27,7 @@ def test_a_name_that_the_wiki_lacks_is_unknown(simple, name, case):
 
 
 @pytest.mark.parametrize(
-    "phrase", ["cold weather", "Cold Weather", "heavy rain", "northern Spain", "dark night"]
+    "phrase", ["cold weather", "Cold Weather", "heavy rain", "northern Spain", "dark night", "dog's tail"]
 )
 def test_an_ordinary_phrase_is_read_as_its_words(simple, phrase):
     found = compare(simple, phrase, "snow")
