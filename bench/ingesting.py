@@ -34,7 +34,7 @@ from relatedness.core.linking.lookup import look_up, pin
 # The slowest peers read only the start of the large file, and their times are scaled up.
 EXTRACTOR_BYTES, TRAINER_BYTES = 100_000_000, 10_000_000
 GB = 1e9
-PROSE_WORDS = 300  # of a made-up article, besides its links
+PROSE_WORDS = 50  # of a made-up article, besides its links
 POSTGRESQL = "checksums, and waiting for PostgreSQL"
 
 
