@@ -49,18 +49,12 @@ def read_corpus(work: Work[WordParameters]) -> Corpus:
     texts = min(int(size * (1 + OTHER_PAGES)), parameters.max_texts)
     offsets = offsets_of(_lengths(work.scanned, max(texts, articles)).clip(max=longest))
     tokens, forms, keys = _openings(work, offsets)
-    uses = np.bincount(tokens[: offsets[articles]], minlength=forms.size << STAND_BITS)
-    progress = partial(work.report, "Finding lemmas", unit="words")
-    words = join_forms(
-        work.index,
-        forms,
-        keys,
-        uses.reshape(-1, STAND + 1).sum(axis=1),
-        parameters.max_lemmas,
-        forms.size,
-        progress,
+    uses = _renumber(tokens[: offsets[articles]], np.arange(forms.size, dtype=np.int32), forms.size).sum(
+        axis=1
     )
-    return Corpus(articles, offsets, tokens, _lemmatise(tokens, words.of_form, words.lemmas.size), words)
+    progress = partial(work.report, "Finding lemmas", unit="words")
+    words = join_forms(work.index, forms, keys, uses, parameters.max_lemmas, forms.size, progress)
+    return Corpus(articles, offsets, tokens, _renumber(tokens, words.of_form, words.lemmas.size), words)
 
 
 def _lengths(segments: Sequence[Path], texts: int) -> Array:
@@ -96,11 +90,11 @@ def _openings(work: Work[WordParameters], offsets: Offsets) -> tuple[Ids, String
 
 
 @kernel
-def _lemmatise(tokens: Ids, word_of_form: Ids, size: int) -> Array:
-    """Turn forms into words where they lie, and count those."""
+def _renumber(tokens: Ids, numbers: Ids, size: int) -> Array:
+    """Give tokens new numbers where they lie, with `size` in place of -1. Returns the uses of each number."""
     uses = np.zeros((size + 1) << STAND_BITS, np.int64)
     for place, token in enumerate(tokens):
-        word = word_of_form[token >> STAND_BITS]
+        word = numbers[token >> STAND_BITS]
         tokens[place] = (size if word < 0 else word) << STAND_BITS | token & STAND
         uses[tokens[place]] += 1
     return uses.reshape(-1, STAND + 1)[:-1]

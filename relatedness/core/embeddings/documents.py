@@ -5,7 +5,9 @@ from pathlib import Path
 import numpy as np
 
 from relatedness.core.arrays.batches import Progress, in_blocks, shares
+from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, on_all_cores
+from relatedness.core.arrays.ragged import Ragged
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.arrays.vectors import Vectors
@@ -69,12 +71,16 @@ def describe_articles(work: Work[WordParameters], vocabulary: Vocabulary) -> Spa
     index, parameters = work.index, work.parameters
     of_category = words_in(index, vocabulary, index.categories.titles)[0].sum_duplicates().normalised(2)
     of_category = of_category.scaled(index.categories.specificities())
+    # For so many look-ups, a hash table is ten times as quick as the sorted keys.
+    spellings, word_of_spelling = Interner(), np.append(vocabulary.spellings.words, np.int32(-1))
+    spellings.add(vocabulary.spellings.keys)
 
     def describe(segment: Path) -> tuple[Ids, Sparse]:
         terms, chunk = scanned_prose(segment)
         articles = np.flatnonzero((terms >= 0) & (terms < index.manifest.articles))
-        words = vocabulary.spellings.find(chunk.forms, index.lexicon.alphabet)[chunk.words]
-        texts = Sparse.of_lengths(np.diff(chunk.offsets), words).take(articles, WORDS_READ)
+        words = word_of_spelling[spellings.find(index.lexicon.alphabet.folded(chunk.forms).hashes())]
+        texts = Sparse.of_rows(Ragged.packed(chunk.offsets, chunk.words), articles, WORDS_READ)
+        texts = texts._replace(ids=words.take(texts.ids))
         texts = texts.where(texts.ids >= 0)
         weights = vocabulary.idf[texts.ids] / (1 + texts.places() / parameters.description_decay) ** 2
         own = texts.weighted(weights).sum_duplicates().top_k(parameters.description_words).normalised(2)

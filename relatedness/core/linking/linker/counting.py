@@ -1,9 +1,14 @@
 """How often each phrase is mentioned, and how often an article that mentions it links to each candidate."""
 
+from typing import NamedTuple
+
 import numpy as np
 
+from relatedness.core.arrays.batches import in_blocks
 from relatedness.core.arrays.hashing import Interner, combined
 from relatedness.core.arrays.kernels import Array, Ids
+from relatedness.core.arrays.ragged import spans
+from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.graph.adjacency import are_linked
 from relatedness.core.linking.linker.aliases import (
@@ -15,7 +20,7 @@ from relatedness.core.linking.linker.aliases import (
 )
 from relatedness.core.linking.linker.mentions import find_mentions
 from relatedness.core.linking.linker.model import Counts
-from relatedness.core.linking.linker.spelling import COMMA, LOWER, SPACE, find
+from relatedness.core.linking.linker.spelling import COMMA, LOWER, SPACE, find, read_tokens
 from relatedness.core.linking.linker.usage import Usage
 from relatedness.core.linking.linker.words import Words
 from relatedness.core.storage.index import Index
@@ -24,8 +29,40 @@ MOST_ARTICLES = 20_000  # in a sample, so that a count takes two bytes
 USUAL_NOUN_SHARE, LEAST_NOUN_SHARE = 0.12, 0.08
 
 
-def count_in_prose(index: Index, phrases: AliasTable, words: Words, articles: Ids) -> Counts:
-    """From the texts of some articles."""
+class _Linked(NamedTuple):
+    """What some articles mention and link. The first two are places in the arrays of `Counts`."""
+
+    seen: tuple[Array, Array]
+    found: tuple[Array, Array]
+    beside: Array  # for each side of a linked common noun, how often each word is there, and could be
+    words: Words
+
+
+def count_in_prose(index: Index, phrases: AliasTable, usage: Usage, texts: Strings, articles: Ids) -> Counts:
+    """From the paragraphs of some articles, which are in order."""
+
+    def read(block: Array) -> _Linked:
+        block, alphabet = spans(starts[block], lengths[block]), index.lexicon.alphabet
+        return _linked(
+            index, phrases, Words(read_tokens(texts.take(block), alphabet), usage, alphabet), articles[block]
+        )
+
+    _, starts, lengths = np.unique(articles, return_index=True, return_counts=True)
+    blocks = list(in_blocks(read, len(starts), 2048))
+    seen, found = np.zeros((len(phrases.keys), 2), np.uint16), np.zeros((len(phrases.terms), 2), np.uint16)
+    for block in blocks:
+        np.add.at(seen, block.seen, 1)
+        np.add.at(found, block.found, 1)
+    there, uses = np.sum([block.beside for block in blocks], axis=0).swapaxes(0, 1)
+    expected = uses * there.sum(axis=1, keepdims=True) / uses.sum(axis=1, keepdims=True).clip(min=1)
+    beside = np.log((there + 3) / (expected + 3)).T.astype(np.float32, order="C")
+    as_noun, in_lower_case = np.sum([_nouns(block.words, beside[:, 0]) for block in blocks], axis=0)
+    return Counts(
+        seen, found, beside, (as_noun + 2 * USUAL_NOUN_SHARE) / (in_lower_case + 2) > LEAST_NOUN_SHARE
+    )
+
+
+def _linked(index: Index, phrases: AliasTable, words: Words, articles: Ids) -> _Linked:
     mentions = find_mentions(words, phrases)
     source, case = articles[mentions.text], (mentions.name_chance > 0.5).astype(np.intp)
     owners, entries = phrases.candidates(mentions.phrases)
@@ -45,12 +82,14 @@ def count_in_prose(index: Index, phrases: AliasTable, words: Words, articles: Id
     is_own = phrases.ways[entries] & OWN_NAME > 0
     hits = linked & is_first[owners] & (is_own | ~any_of(linked & is_own)[owners])
 
-    seen, found = np.zeros((len(phrases.keys), 2), np.uint16), np.zeros((len(phrases.terms), 2), np.uint16)
-    np.add.at(seen, (mentions.phrases[is_first], case[is_first]), 1)
-    np.add.at(found, (entries[hits], case[owners[hits]]), 1)
-    nouns = any_of(linked) & (case == 0)
-    beside = _beside(words, mentions.firsts[nouns], mentions.ends[nouns])
-    return Counts(seen, found, beside, _nouns(words, beside[:, 0]))
+    nouns, spaced = any_of(linked) & (case == 0), words.tokens.gaps == SPACE
+    firsts, ends = mentions.firsts[nouns], mentions.ends[nouns]
+    beside = (
+        _uses(words, firsts[spaced[firsts]] - 1, spaced[1:]),
+        _uses(words, ends[spaced[ends]], spaced[:-1]),
+    )
+    seen = mentions.phrases[is_first], case[is_first]
+    return _Linked(seen, (entries[hits], case[owners[hits]]), np.array(beside), words)
 
 
 def _nouns(words: Words, before_nouns: Array) -> Array:
@@ -58,20 +97,12 @@ def _nouns(words: Words, before_nouns: Array) -> Array:
     tokens = words.tokens
     is_noun = tokens.after(words.is_stop & (before_nouns[words.entries] > 0.3))
     is_noun &= tokens.before(words.is_stop) | (tokens.gaps[1:] >= COMMA)
-    found, uses = (
-        np.bincount(words.entries[at], minlength=len(before_nouns))
-        for at in (is_noun, tokens.shapes == LOWER)
-    )
-    return (found + 2 * USUAL_NOUN_SHARE) / (uses + 2) > LEAST_NOUN_SHARE
+    return _uses(words, is_noun, tokens.shapes == LOWER)
 
 
-def _beside(words: Words, firsts: Array, ends: Array) -> Array:
-    spaced, size = words.tokens.gaps == SPACE, len(words.usage.capital_share)
-    columns = []
-    for places, possible in (firsts[spaced[firsts]] - 1, spaced[1:]), (ends[spaced[ends]], spaced[:-1]):
-        found, uses = (np.bincount(words.entries[at], minlength=size) for at in (places, possible))
-        columns.append(np.log((found + 3) / (uses * len(places) / max(uses.sum(), 1) + 3)))
-    return np.stack(columns, axis=1).astype(np.float32)
+def _uses(words: Words, *places: Array) -> Array:
+    """How often each of the wiki's words stands at some places, and at others."""
+    return np.array([np.bincount(words.entries[at], minlength=len(words.usage.is_listed)) for at in places])
 
 
 def estimate_counts(index: Index, phrases: AliasTable, names: Words) -> Counts:

@@ -91,16 +91,16 @@ def gather(index: Index, paragraphs: Paragraphs, parameters: LinkerParameters, r
     report("Reading how words are written", 0, 2)
     alphabet, size = index.lexicon.alphabet, len(index.names.kinds)
     names = read_tokens(index.names.texts.take(np.arange(0, size, size // parameters.names + 1)), alphabet)
-    prose = read_tokens(Strings.of(paragraphs.texts), alphabet)
+    texts, stops = (
+        Strings.of(paragraphs.texts),
+        word_keys(sorted(stop_words(index.manifest.language)), alphabet),
+    )
     report("Reading how words are written", 1, 2)
-    usage = learn_usage(names, prose, word_keys(sorted(stop_words(index.manifest.language)), alphabet))
+    usage = learn_usage(names, read_tokens(texts, alphabet), stops)
     phrases = build_aliases(index, usage, report)
     report("Counting mentions", 0, 2)
     if paragraphs.texts:
-        data, counts = (
-            "text",
-            count_in_prose(index, phrases, Words(prose, usage, alphabet), paragraphs.articles),
-        )
+        data, counts = "text", count_in_prose(index, phrases, usage, texts, paragraphs.articles)
     else:
         data = "links" if index.manifest.links_only else "words"
         counts = estimate_counts(index, phrases, Words(names, usage, alphabet))
