@@ -25,7 +25,7 @@ class WordParameters:
     max_texts: int = 1_000_000  # whose openings show which words go together
     max_lemmas: int = 200_000
     dimensions: int = 320
-    context_words: int = 10_000  # the commonest words are the contexts, and the axes are fitted to them
+    context_words: int = 15_000  # the commonest words are the contexts, and the axes are fitted to them
     window: float = 17.0
     sentence_gap: float = 2.0  # the end of a sentence adds this to the distance between two words
     name_weight: float = 0.2  # of a use with a capital, which is probably part of a name

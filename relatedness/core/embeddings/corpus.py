@@ -23,7 +23,7 @@ STAND_BITS, STAND, BEGINS_TEXT = 2, 3, 3
 
 
 class Corpus(NamedTuple):
-    """Text i is `tokens[offsets[i]:offsets[i + 1]]`. The number after the last word stands for any rarer."""
+    """Text i is `tokens[offsets[i]:offsets[i + 1]]`. Words are lemmas, the most used first."""
 
     articles: int  # the texts after these only show which words go together
     offsets: Offsets
@@ -49,12 +49,12 @@ def read_corpus(work: Work[WordParameters]) -> Corpus:
     texts = min(int(size * (1 + OTHER_PAGES)), parameters.max_texts)
     offsets = offsets_of(_lengths(work.scanned, max(texts, articles)).clip(max=longest))
     tokens, forms, keys = _openings(work, offsets)
-    uses = _renumber(tokens[: offsets[articles]], np.arange(forms.size, dtype=np.int32), forms.size).sum(
-        axis=1
-    )
+    unchanged = np.arange(forms.size, dtype=np.int32)
+    uses = _renumber(tokens, offsets[: articles + 1], unchanged, forms.size).sum(axis=1)
     progress = partial(work.report, "Finding lemmas", unit="words")
     words = join_forms(work.index, forms, keys, uses, parameters.max_lemmas, forms.size, progress)
-    return Corpus(articles, offsets, tokens, _renumber(tokens, words.of_form, words.lemmas.size), words)
+    uses = _renumber(tokens, offsets, words.of_form, words.lemmas.size)
+    return Corpus(articles, offsets, tokens[: offsets[-1]], uses, words)
 
 
 def _lengths(segments: Sequence[Path], texts: int) -> Array:
@@ -85,16 +85,20 @@ def _openings(work: Work[WordParameters], offsets: Offsets) -> tuple[Ids, String
         renumbered[used], fresh = seen.add(keys)
         forms.append(written.take(fresh))
         tokens[places] = renumbered[words] << STAND_BITS | stands
-    tokens[offsets[offsets < len(tokens)]] |= BEGINS_TEXT
     return tokens, Strings.joined(forms), seen.keys
 
 
 @kernel
-def _renumber(tokens: Ids, numbers: Ids, size: int) -> Array:
-    """Give tokens new numbers where they lie, with `size` in place of -1. Returns the uses of each number."""
-    uses = np.zeros((size + 1) << STAND_BITS, np.int64)
-    for place, token in enumerate(tokens):
-        word = numbers[token >> STAND_BITS]
-        tokens[place] = (size if word < 0 else word) << STAND_BITS | token & STAND
-        uses[tokens[place]] += 1
-    return uses.reshape(-1, STAND + 1)[:-1]
+def _renumber(tokens: Ids, offsets: Offsets, numbers: Ids, size: int) -> Array:
+    """In place, give tokens new numbers, and drop those that get -1. Returns the uses of each number."""
+    uses, start, written = np.zeros(size << STAND_BITS, np.int64), 0, 0
+    for text in range(1, len(offsets)):
+        for token in tokens[start : offsets[text]]:
+            number = numbers[token >> STAND_BITS]
+            if number >= 0:
+                stand = BEGINS_TEXT if written == offsets[text - 1] else token & STAND
+                tokens[written] = number << STAND_BITS | stand
+                uses[tokens[written]] += 1
+                written += 1
+        start, offsets[text] = offsets[text], written
+    return uses.reshape(size, STAND + 1)

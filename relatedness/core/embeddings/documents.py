@@ -34,18 +34,18 @@ def build_vocabulary(corpus: Corpus, parameters: WordParameters, progress: Progr
         return Sparse.of_lengths(np.diff(offsets), words).sum_duplicates()
 
     def weighted(bag: Sparse) -> Sparse:
-        return bag.weighted(np.log1p(bag.weights) * idf[bag.ids]).where(bag.ids < size).normalised(2)
+        return bag.weighted(np.log1p(bag.weights) * idf[bag.ids]).normalised(2)
 
     bags = list(in_blocks(bag, corpus.articles, progress=counting))
-    frequencies = sum(np.bincount(bag.ids, minlength=size + 1) for bag in bags)
-    idf = np.log((corpus.articles + 1) / np.maximum(frequencies, 1)).astype(np.float32)
+    frequencies = sum(np.bincount(bag.ids, minlength=size) for bag in bags)
+    idf = np.log((corpus.articles + 1) / frequencies).astype(np.float32)
     by_word = Sparse.stacked(list(on_all_cores(weighted, bags))).transposed(size)
     postings = in_blocks(
         lambda words: by_word.take(words).top_k(parameters.max_postings), size, progress=inverting
     )
     _, lemmas, spellings = corpus.words
     affixes = find_affixes(lemmas, parameters.max_affixes)
-    return Vocabulary(lemmas, spellings, affixes, idf[:size], Sparse.stacked(list(postings)))
+    return Vocabulary(lemmas, spellings, affixes, idf, Sparse.stacked(list(postings)))
 
 
 def latent_vectors(postings: Sparse, articles: int, dimensions: int, progress: Progress) -> Vectors:

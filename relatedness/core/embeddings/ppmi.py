@@ -72,17 +72,16 @@ def context_vectors(corpus: Corpus, parameters: WordParameters, report: Report) 
 @kernel
 def _occurrences(tokens: Ids, counts: Array, offsets: Offsets) -> Ids:
     """The places of each word, at even steps so that they fill its room between the offsets."""
-    places, cursors, credit = np.empty(offsets[-1] + 1, np.int32), offsets.copy(), np.zeros_like(counts)
+    places, cursors, credit = np.empty(offsets[-1], np.int32), offsets.copy(), np.zeros_like(counts)
     for place, token in enumerate(tokens):
         word = token >> STAND_BITS
-        if word < len(counts):
-            credit[word] += offsets[word + 1] - offsets[word]
-            is_due = credit[word] >= counts[word]
-            # The last use of a word is due, so what is not is overwritten.
-            places[cursors[word]] = place
-            cursors[word] += is_due
-            credit[word] -= is_due * counts[word]
-    return places[:-1]
+        credit[word] += offsets[word + 1] - offsets[word]
+        is_due = credit[word] >= counts[word]
+        # The last use of a word is due, so one that is not is overwritten.
+        places[cursors[word]] = place
+        cursors[word] += is_due
+        credit[word] -= is_due * counts[word]
+    return places
 
 
 @kernel

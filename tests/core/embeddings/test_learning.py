@@ -158,7 +158,7 @@ def test_neighbours_are_counted_as_in_plain_python():
 
 
 def test_a_frequent_word_is_sampled_at_even_steps():
-    tokens = np.int32([0, 0, 1, 0, 0, 0, 0, 2]) << STAND_BITS
+    tokens = np.int32([0, 0, 1, 0, 0, 0, 0]) << STAND_BITS
     assert ppmi._occurrences(tokens, np.array([6, 1]), np.array([0, 3, 4])).tolist() == [1, 4, 6, 2]
 
 
