@@ -16,6 +16,7 @@ from relatedness.core.arrays.bytes import (
     read_character,
     stands_at,
 )
+from relatedness.core.arrays.intrinsics import AHEAD, prefetch
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
 from relatedness.core.arrays.strings import Strings, hash_bytes
 from relatedness.core.ingest.hidden import GAP
@@ -82,7 +83,7 @@ def find_calls(texts: Strings) -> tuple[Offsets, Strings]:
 def _links(texts: Strings, pages: Offsets, is_trailing: Mask) -> Array:
     # Like MediaWiki, cut the text at each [[, and let a link close only before the next cut.
     data, offsets = texts
-    found, count = np.empty((8, 1 << 17), np.int64), 0
+    found, count = np.empty((8, 200_000), np.int64), 0
     for page in pages:
         first, end, lists_entries = offsets[page], offsets[page + 1], True
         while found.shape[1] - count < (end - first) // len("[[a]]"):
@@ -154,6 +155,7 @@ def _labels(data: Bytes, starts: Offsets, ends: Offsets, trail_ends: Offsets) ->
     labels = np.empty((trail_ends - starts).sum(), np.uint8)
     offsets = np.zeros(len(starts) + 1, np.int64)
     for link in range(len(starts)):
+        prefetch(data, starts[min(link + AHEAD, len(starts) - 1)])
         at, end, written = starts[link], ends[link], offsets[link]
         readable = trail_ends[link] - at <= LONGEST_LABEL
         while readable and at < end:

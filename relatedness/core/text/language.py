@@ -4,7 +4,6 @@ simplemma and stopwordsiso are imported on first use: most queries name titles, 
 """
 
 import unicodedata
-from collections.abc import Callable
 from functools import cache, lru_cache
 from typing import Any
 
@@ -39,9 +38,7 @@ def lemma(word: str, language: str, guess: bool = True) -> str:
     ('mouse', 'cheval', 'cjasis')
     """
     word = composed(word).lower()
-    if not _PLAIN_WORD.fullmatch(word):
-        return word
-    return _lemmatiser(language, guess)(word).lower()
+    return (_look_up(word, language, guess) or word).lower()
 
 
 def in_dictionary(word: str, language: str) -> bool:
@@ -50,12 +47,7 @@ def in_dictionary(word: str, language: str) -> bool:
     >>> in_dictionary("scarves", "en"), in_dictionary("elefant", "en"), in_dictionary("cjase", "fur")
     (True, False, False)
     """
-    from simplemma.strategies import DictionaryLookupStrategy
-
-    code, tries = _dictionary(language)
-    return bool(
-        code and _PLAIN_WORD.fullmatch(word) and DictionaryLookupStrategy(tries).get_lemma(word, code)
-    )
+    return bool(_look_up(word, language, guess=False))
 
 
 @cache
@@ -85,25 +77,26 @@ def iso_code(language: str) -> str:
     return _ISO_CODES.get(language) or language.partition("-")[0]
 
 
+def _look_up(word: str, language: str, guess: bool) -> str | None:
+    code, strategy = _strategy(language, guess)
+    return strategy.get_lemma(word, code) if code and _PLAIN_WORD.fullmatch(word) else None
+
+
 @cache
-def _lemmatiser(language: str, guess: bool) -> Callable[[str], str]:
-    from simplemma import Lemmatizer
+def _strategy(language: str, guess: bool) -> tuple[str | None, Any]:
+    """simplemma's code for a language, if it has a dictionary of it, and its way to find a lemma."""
     from simplemma.strategies import DefaultStrategy, DictionaryLookupStrategy
-
-    code, tries = _dictionary(language)
-    strategy = DefaultStrategy(dictionary_factory=tries) if guess else DictionaryLookupStrategy(tries)
-    lemmatizer = Lemmatizer(0, lemmatization_strategy=strategy)
-    return lambda word: lemmatizer.lemmatize(word, code) if code else word
-
-
-@cache
-def _dictionary(language: str) -> tuple[str | None, Any]:
-    """simplemma's code for a language, if it has a dictionary of it, and what opens that."""
-    from simplemma import __version__
-    from simplemma.strategies.dictionaries import TrieDictionaryFactory
     from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
     code = _DICTIONARY_CODES.get(iso_code(language), iso_code(language))
-    # Unpacking a dictionary takes up to a second; the trie that is kept of it opens at once.
-    tries = TrieDictionaryFactory(disk_cache_dir=str(home() / "lemmas" / __version__))
-    return code if code in SUPPORTED_LANGUAGES else None, tries
+    strategy = DefaultStrategy(dictionary_factory=_tries()) if guess else DictionaryLookupStrategy(_tries())
+    return code if code in SUPPORTED_LANGUAGES else None, strategy
+
+
+@cache
+def _tries() -> Any:
+    """Unpacking a dictionary takes up to a second; the trie that is kept of it opens at once."""
+    from simplemma import __version__
+    from simplemma.strategies.dictionaries import TrieDictionaryFactory
+
+    return TrieDictionaryFactory(disk_cache_dir=str(home() / "lemmas" / __version__))
