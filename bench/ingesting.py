@@ -29,6 +29,7 @@ from bench.harness import (
 )
 from relatedness.core.arrays.kernels import CORES
 from relatedness.core.config import home
+from relatedness.core.ingest.estimate import free_bytes
 from relatedness.core.linking.lookup import look_up, pin
 
 # The slowest peers read only the start of the large file, and their times are scaled up.
@@ -129,7 +130,7 @@ def stages(inputs: Inputs) -> None:
     wiki, database = home() / "wikis" / name, home() / "postgres" / "base"
     _delete(name)
     disk, spent = {POSTGRESQL: -_size(database)}, {}
-    stage, before = "scan", Usage(0, 0, 0, 0)
+    stage, before, free = "scan", Usage(0, 0, 0, 0), [free_bytes(home())]
     for usage in watched(*WIKIREL, "ingest", *parts, "--name", name):
         if stage == "scan" and wiki.exists():
             stage, disk["scan"] = "record", _size(home() / "work" / name)
@@ -144,6 +145,7 @@ def stages(inputs: Inputs) -> None:
             max(own, usage.own),
         )
         before = usage
+        free.append(free_bytes(home()))
     index = relatedness.open(name).index
     disk[POSTGRESQL] += _size(database)
     disk |= {component: _size(index.folder / component) for component in index.manifest.components}
@@ -161,6 +163,7 @@ def stages(inputs: Inputs) -> None:
             f"{disk[stage] / GB:.2f} GB",
         )
     print(f"\n{index.manifest.articles:,} articles and {index.manifest.links:,} links.")
+    print(f"At its fullest, the disk had {(free[0] - min(free)) / GB:.1f} GB less room than before.")
 
 
 def _delete(name: str) -> None:

@@ -30,11 +30,6 @@ class Sparse(NamedTuple):
         return Sparse(offsets_of(lengths), np.asarray(ids, np.int32), weights)
 
     @staticmethod
-    def of_entries(owners: Array, ids: Array, weights: Array, size: int) -> "Sparse":
-        order = stable_order(owners)
-        return Sparse.of_lengths(np.bincount(owners, minlength=size), ids[order], weights[order])
-
-    @staticmethod
     def of_rows(rows: Ragged, chosen: Array, most: Array | int) -> "Sparse":
         """The first entries of some rows, each with the weight 1."""
         starts, offsets = bounds_of(rows.starts, rows.ends, chosen, most)

@@ -1,10 +1,12 @@
 """Which articles use which words: the matrix of ESA and LSA, and the words that describe each article."""
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from relatedness.core.arrays.batches import Progress, in_blocks, shares
+from relatedness.core.arrays import store
+from relatedness.core.arrays.batches import in_blocks, shares
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, on_all_cores
 from relatedness.core.arrays.ragged import Ragged
@@ -13,7 +15,7 @@ from relatedness.core.arrays.strings import Strings
 from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.config import WordParameters
 from relatedness.core.embeddings.affixes import find_affixes
-from relatedness.core.embeddings.corpus import STAND_BITS, Corpus, scanned_prose
+from relatedness.core.embeddings.corpus import STAND_BITS, Corpus, extent, scanned_prose
 from relatedness.core.embeddings.svd import randomised_svd, rounded, vectors_in_blocks
 from relatedness.core.embeddings.vocabulary import Vocabulary
 from relatedness.core.storage.components import Work
@@ -24,9 +26,10 @@ LATENT_WORDS = 20_000  # the axes of LSA are fitted to the commonest words
 WORDS_READ, CATEGORIES_READ = 1_000, 32  # for an article's description
 
 
-def build_vocabulary(corpus: Corpus, parameters: WordParameters, progress: Progress) -> Vocabulary:
+def build_vocabulary(work: Work[WordParameters], corpus: Corpus) -> Vocabulary:
     """An article's weight for a word is log tf * idf, scaled so that the article has length 1."""
-    size, (counting, inverting) = len(corpus.uses), shares(progress, 1, 1)
+    parameters, size, (_, lemmas, spellings) = work.parameters, len(corpus.uses), corpus.words
+    counting, inverting = shares(partial(work.report, "Indexing words"), 1, 1)
 
     def bag(articles: Array) -> Sparse:
         offsets = corpus.offsets[articles[0] : articles[-1] + 2]
@@ -43,14 +46,15 @@ def build_vocabulary(corpus: Corpus, parameters: WordParameters, progress: Progr
     postings = in_blocks(
         lambda words: by_word.take(words).top_k(parameters.max_postings), size, progress=inverting
     )
-    _, lemmas, spellings = corpus.words
     affixes = find_affixes(lemmas, parameters.max_affixes)
     return Vocabulary(lemmas, spellings, affixes, idf, Sparse.stacked(list(postings)))
 
 
-def latent_vectors(postings: Sparse, articles: int, dimensions: int, progress: Progress) -> Vectors:
+def latent_vectors(work: Work[WordParameters]) -> Vectors:
     """Each word on the principal axes of the word-article matrix."""
-    fitting, projecting = shares(progress, 4, 1)
+    postings, (articles, _) = store.load(work.folder, "vocabulary.postings", Sparse), extent(work)
+    fitting, projecting = shares(partial(work.report, "Learning latent vectors"), 4, 1)
+    dimensions = work.parameters.latent_dimensions
     common = postings.take(np.arange(min(postings.size, LATENT_WORDS)))
     axes, _ = randomised_svd(common.normalised(2), articles, dimensions + 1, fitting)
     # The first axis tells how frequent a word is, rather than its subject. A tiny wiki cannot spare it.
@@ -66,9 +70,13 @@ def words_in(index: Index, vocabulary: Vocabulary, titles: Strings) -> tuple[Spa
     return known.weighted(vocabulary.idf[known.ids]), words.lengths()
 
 
-def describe_articles(work: Work[WordParameters], vocabulary: Vocabulary) -> Sparse:
+def describe_articles(work: Work[WordParameters]) -> Sparse:
     """Each article's rare and early words, and its categories', also for those beyond the corpus."""
-    index, parameters = work.index, work.parameters
+    index, parameters, vocabulary = (
+        work.index,
+        work.parameters,
+        store.load(work.folder, "vocabulary", Vocabulary),
+    )
     of_category = words_in(index, vocabulary, index.categories.titles)[0].sum_duplicates().normalised(2)
     of_category = of_category.scaled(index.categories.specificities())
     # For so many look-ups, a hash table is ten times as quick as the sorted keys.

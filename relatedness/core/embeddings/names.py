@@ -40,23 +40,12 @@ def _words_of_names(index: Index, progress: Progress) -> tuple[Words, Sparse]:
     forms, offsets = split_words(index.lexicon.alphabet.folded(index.names.texts.between(0, count)))
     numbering = Interner()
     numbers, firsts = numbering.add(forms.hashes())
-    words = join_forms(
-        index,
-        forms.take(firsts),
-        numbering.keys,
-        np.bincount(numbers),
-        WordParameters.max_lemmas,
-        FORMS_LOOKED_UP,
-        progress,
-    )
-
-    lengths = np.diff(offsets)
-    weights = np.repeat(np.sqrt(index.names.uses[:count] + 1) / np.maximum(lengths, 1), lengths)
-    owners, terms = words.of_form[numbers], np.repeat(index.lexicon.terms[:count], lengths)
-    kept = owners >= 0
-    return words, Sparse.of_entries(
-        owners[kept], terms[kept], weights[kept], words.lemmas.size
-    ).sum_duplicates()
+    uses, most = np.bincount(numbers), WordParameters.max_lemmas
+    words = join_forms(index, forms.take(firsts), numbering.keys, uses, most, FORMS_LOOKED_UP, progress)
+    in_names = Sparse.of_lengths(lengths := np.diff(offsets), words.of_form[numbers])
+    in_names = in_names.scaled(np.sqrt(index.names.uses[:count] + 1) / np.maximum(lengths, 1))
+    names = in_names.where(in_names.ids >= 0).transposed(words.lemmas.size)
+    return words, names._replace(ids=index.lexicon.terms[names.ids]).sum_duplicates()
 
 
 NAME_WORDS = Component(

@@ -14,7 +14,7 @@ from relatedness.core.arrays.vectors import Vectors
 from relatedness.core.config import WordParameters
 from relatedness.core.embeddings.corpus import BEGINS_TEXT, STAND, STAND_BITS, Corpus
 from relatedness.core.embeddings.svd import randomised_svd, rounded, vectors_in_blocks
-from relatedness.core.storage.progress import Report
+from relatedness.core.storage.components import Work
 from relatedness.core.text.tokens import NAMED, OPENS
 
 
@@ -42,7 +42,8 @@ class Window(NamedTuple):
         )
 
 
-def context_vectors(corpus: Corpus, parameters: WordParameters, report: Report) -> Vectors:
+def context_vectors(work: Work[WordParameters], corpus: Corpus) -> Vectors:
+    parameters, report = work.parameters, work.report
     size, window = len(corpus.uses), Window.of(corpus.uses, parameters)
     common, counts = min(size, parameters.context_words), corpus.uses.sum(axis=1)
     counting = partial(report, "Counting neighbours", unit="words")

@@ -42,10 +42,9 @@ def count_in_prose(index: Index, phrases: AliasTable, usage: Usage, texts: Strin
     """From the paragraphs of some articles, which are in order."""
 
     def read(block: Array) -> _Linked:
-        block, alphabet = spans(starts[block], lengths[block]), index.lexicon.alphabet
-        return _linked(
-            index, phrases, Words(read_tokens(texts.take(block), alphabet), usage, alphabet), articles[block]
-        )
+        paragraphs, alphabet = spans(starts[block], lengths[block]), index.lexicon.alphabet
+        words = Words(read_tokens(texts.take(paragraphs), alphabet), usage, alphabet)
+        return _linked(index, phrases, words, articles[paragraphs])
 
     _, starts, lengths = np.unique(articles, return_index=True, return_counts=True)
     blocks = list(in_blocks(read, len(starts), 2048))
@@ -57,9 +56,8 @@ def count_in_prose(index: Index, phrases: AliasTable, usage: Usage, texts: Strin
     expected = uses * there.sum(axis=1, keepdims=True) / uses.sum(axis=1, keepdims=True).clip(min=1)
     beside = np.log((there + 3) / (expected + 3)).T.astype(np.float32, order="C")
     as_noun, in_lower_case = np.sum([_nouns(block.words, beside[:, 0]) for block in blocks], axis=0)
-    return Counts(
-        seen, found, beside, (as_noun + 2 * USUAL_NOUN_SHARE) / (in_lower_case + 2) > LEAST_NOUN_SHARE
-    )
+    noun_shares = (as_noun + 2 * USUAL_NOUN_SHARE) / (in_lower_case + 2)
+    return Counts(seen, found, beside, noun_shares > LEAST_NOUN_SHARE)
 
 
 def _linked(index: Index, phrases: AliasTable, words: Words, articles: Ids) -> _Linked:

@@ -91,12 +91,9 @@ def gather(index: Index, paragraphs: Paragraphs, parameters: LinkerParameters, r
     report("Reading how words are written", 0, 2)
     alphabet, size = index.lexicon.alphabet, len(index.names.kinds)
     names = read_tokens(index.names.texts.take(np.arange(0, size, size // parameters.names + 1)), alphabet)
-    texts, stops = (
-        Strings.of(paragraphs.texts),
-        word_keys(sorted(stop_words(index.manifest.language)), alphabet),
-    )
     report("Reading how words are written", 1, 2)
-    usage = learn_usage(names, read_tokens(texts, alphabet), stops)
+    stops, texts = sorted(stop_words(index.manifest.language)), Strings.of(paragraphs.texts)
+    usage = learn_usage(names, read_tokens(texts, alphabet), word_keys(stops, alphabet))
     phrases = build_aliases(index, usage, report)
     report("Counting mentions", 0, 2)
     if paragraphs.texts:
