@@ -74,6 +74,11 @@ def test_a_first_row_with_a_comma_in_a_term_is_not_guessed_at():
     assert answers(io.BytesIO(b"Washington, D.C.,city\ncat,dog")) == [1, ("cat", "dog")]
 
 
+def test_a_header_is_waited_for():
+    (pairs, _), *rest = pair_batches(Pipe([b"\n", b"left,right\n", b"cat,dog\n"]), Options(header=True))
+    assert (pairs.queries(), rest) == ([("cat", "dog")], [])
+
+
 def test_a_file_is_read_in_its_own_encoding():
     assert answers(io.BytesIO("café\tthé\n".encode("utf-16"))) == [("café", "thé")]
 
