@@ -88,9 +88,8 @@ def draft(
     if not datasets:
         raise Refusal("Choose at least one dataset.")
     limits.check(len(datasets) * len(manifests), limits.BATCH_RUNS, "runs in one batch")
-    job = _job(
-        owner, _some(manifests), f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}", public
-    )
+    subject = f"Benchmark of {_some(map(str, datasets))} on {_some(manifests)}"
+    job = _job(owner, _some(manifests), subject, public)
     for manifest in manifests.values():
         kinds = {dataset.texts for dataset in datasets if not dataset.is_marked}
         chosen = by_kind(measures or [default_measure(manifest)], kinds) if kinds else {}
@@ -103,9 +102,8 @@ def draft(
 @transaction.atomic
 def draft_trials(trials: Sequence[Trial], manifest: Manifest, seed: int) -> Job:
     """A job for the shell, which has already run the outside systems."""
-    job = _job(
-        None, manifest.name, f"Benchmark of {_some(trial.name for trial in trials)} on {manifest.name}"
-    )
+    subject = f"Benchmark of {_some(trial.name for trial in trials)} on {manifest.name}"
+    job = _job(None, manifest.name, subject)
     for trial in trials:
         dataset = Dataset.objects.store_once(trial.judgements, trial.name)
         run = _run(job, dataset, recorded(manifest), trial.measures, seed)

@@ -71,10 +71,8 @@ def run_page(request: HttpRequest, run: Run, context: Context) -> HttpResponse:
         }
     if run.finished and run.shows_pairs:
         errors = [error for error in run.linking_errors() if kind in (None, error["kind"])]
-        page, texts = (
-            Paginator(errors, ERRORS_A_PAGE).get_page(request.GET.get("page")),
-            run.dataset.marked_texts(),
-        )
+        page = Paginator(errors, ERRORS_A_PAGE).get_page(request.GET.get("page"))
+        texts = run.dataset.marked_texts()
         context |= {"page": page, "errors": [_in_place(error, texts[error["text"]].text) for error in page]}
     return render(request, "marked_texts/run.html", context)
 

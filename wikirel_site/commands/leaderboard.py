@@ -15,9 +15,10 @@ from relatedness.core.evaluation.runs import STATISTICS, VIEWS, Record, Statisti
 from relatedness.core.storage import library
 from wikirel_site.commands.common import json_option, print_json, printable, wiki_option
 from wikirel_site.commands.outputs import OUTPUT, overwrite_option, writing
+from wikirel_site.commands.reading import Decorator, together
 from wikirel_site.services import database
 
-OPTIONS = [
+OPTIONS: list[Decorator] = [
     click.option(
         "--table", "tables", type=OUTPUT, multiple=True, help="Write systems by datasets: .tex, .md or .csv."
     ),
@@ -54,15 +55,8 @@ class TableOptions:
         return [*self.tables, *self.figures]
 
     def write(self, records: Iterable[Record], view: str = "all") -> Leaderboard:
-        table = relatedness.leaderboard(
-            records,
-            self.view or view,
-            self.statistic,
-            self.rows,
-            self.columns,
-            self.intervals,
-            self.published,
-        )
+        shown = self.rows, self.columns, self.intervals, self.published
+        table = relatedness.leaderboard(records, self.view or view, self.statistic, *shown)
         for path in self.paths:
             table.save(path)
         return table
@@ -78,9 +72,7 @@ def table_options(command: Callable[..., None]) -> Callable[..., None]:
             check_suffix(path)
         command(table=table, **given)
 
-    for option in reversed(OPTIONS):
-        option(gathered)
-    return gathered
+    return together(OPTIONS)(gathered)
 
 
 def print_leaderboard(table: Leaderboard) -> None:

@@ -15,27 +15,17 @@ from relatedness.core.evaluation.files.term_lists import read_terms
 from relatedness.core.measures.measure import Kind
 from relatedness.core.wiki import Wiki
 from wikirel_site.commands.common import json_option, print_json, print_table, printable, wiki_option
-from wikirel_site.commands.reading import Command, read_text
+from wikirel_site.commands.reading import read_text, together
 
 measure_option = click.option("--measure", "measures", metavar="M", multiple=True, help="The measure to use.")
 csv_option = click.option("--csv", "as_csv", is_flag=True, help="Print CSV.")
-
-
-def list_options(command: Command) -> Command:
-    for option in (
-        json_option,
-        wiki_option,
-        click.option("--terms", "kind", flag_value="terms", help="Read each item as a word or a name."),
-        click.option(
-            "--texts", "kind", flag_value="texts", help="Read each as a text.  [default: by length]"
-        ),
-        click.option(
-            "--file", metavar="FILE", help="Read items from a file, one a line; - is standard input."
-        ),
-        click.argument("items", nargs=-1),
-    ):
-        command = option(command)
-    return command
+_ITEMS = [
+    click.argument("items", nargs=-1),
+    click.option("--file", metavar="FILE", help="Read items from a file, one a line; - is standard input."),
+    click.option("--texts", "kind", flag_value="texts", help="Read each as a text.  [default: by length]"),
+    click.option("--terms", "kind", flag_value="terms", help="Read each item as a word or a name."),
+]
+list_options = together([*_ITEMS, wiki_option, json_option])
 
 
 def _listed(wiki: Wiki, items: Sequence[str], file: str | None, kind: Kind | None) -> list[str]:

@@ -41,7 +41,9 @@ _JUDGEMENTS: list[Decorator] = [
 ]
 
 
-def _together(options: list[Decorator]) -> Decorator:
+def together(options: list[Decorator]) -> Decorator:
+    """One decorator that adds all these options, in this order."""
+
     def decorate(command: Command) -> Command:
         for option in reversed(options):
             command = option(command)
@@ -50,8 +52,8 @@ def _together(options: list[Decorator]) -> Decorator:
     return decorate
 
 
-column_options = _together(_COLUMNS)
-reading_options = _together(_COLUMNS + _JUDGEMENTS)
+column_options = together(_COLUMNS)
+reading_options = together(_COLUMNS + _JUDGEMENTS)
 
 
 def options_of(kind: str | None, **options: Any) -> Options:

@@ -152,23 +152,20 @@ def _errors(request: HttpRequest, run: Run, results: Results) -> Context:
     judgements, column = run.dataset.judgements(), run.column(measure)
     gaps = disagreements.gaps(judgements.human, column.values)
     order = disagreements.ordered(judgements, column.values, gaps, sort)
-    used_a, used_b = column.used()
+    used = column.used()
     if request.GET.get("only") == "unscored":
         order = order[np.isnan(column.values[order])]
     if search := request.GET.get("q", "").strip():
-        order = order[disagreements.containing(search, judgements.a, judgements.b, used_a, used_b)[order]]
+        order = order[disagreements.containing(search, judgements.a, judgements.b, *used)[order]]
     page = Paginator(order, PAIRS_A_PAGE).get_page(request.GET.get("page"))
 
-    def side(item: str, used: str, scored: bool) -> Context:
-        return {"text": item, "used": used, "cause": None if scored else column.unknown.get(item)}
-
     def row(pair: int) -> Context:
-        scored = not np.isnan(column.values[pair])
+        scored, typed = not np.isnan(column.values[pair]), (judgements.a[pair], judgements.b[pair])
         return {
             "number": pair + 1,
             "sides": [
-                side(judgements.a[pair], used_a[pair], scored),
-                side(judgements.b[pair], used_b[pair], scored),
+                {"text": item, "used": titles[pair], "cause": None if scored else column.unknown.get(item)}
+                for item, titles in zip(typed, used, strict=True)
             ],
             "human": judgements.human.item(pair),
             "score": column.values.item(pair) if scored else None,

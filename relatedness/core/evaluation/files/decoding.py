@@ -66,12 +66,9 @@ def line_batches(
 
 def read_lines(data: bytes, encoding: str | None = None) -> list[str]:
     """All the lines of a file of pairs, as `printable` leaves them."""
-    chunks = (data[start : start + limits.MB] for start in range(0, len(data), limits.MB))
-    lines: list[str] = []
-    for batch in line_batches(chunks, encoding or encoding_of(data)):
-        limits.check(len(lines) + len(batch) - 2, limits.DATASET_ROWS, "rows in the file")
-        lines += map(printable, batch)
-    return lines
+    text = data.decode(_codec(encoding := encoding or encoding_of(data)), "replace")
+    limits.check(max(text.count("\n"), text.count("\r")) - 1, limits.DATASET_ROWS, "rows in the file")
+    return [printable(line) for batch in line_batches([data], encoding) for line in batch]
 
 
 def printable(text: str) -> str:

@@ -67,7 +67,9 @@ def take_header(table: Grid, header: bool | None, scored: bool = True) -> Grid:
     first = next((at for at, row in enumerate(rows[:_PREAMBLE_ROWS]) if _is_pair(row, numeric)), 0)
     faulty = [at for at, row in enumerate(rows[:first]) if _is_faulty_pair(row, numeric, pairs, spaced)]
     start, above = min(faulty, default=first), [at for at in range(first) if at not in faulty]
-    found = None if header is False or not rows else _find_header(rows, above, numeric, start if header else None)
+    found = (
+        None if header is False or not rows else _find_header(rows, above, numeric, start if header else None)
+    )
     named, start = ([], start) if found is None else (rows[found], found + 1)
 
     headings = [heading.lstrip("# ") or heading for heading in named]
