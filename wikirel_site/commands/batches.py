@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from itertools import compress
-from typing import Any
+from typing import Any, NamedTuple
 
 import click
 import numpy as np
@@ -13,13 +13,17 @@ from relatedness.core.evaluation.files.streams import pair_batches
 from relatedness.core.evaluation.judgements import Judgements, Kind, Rejected
 from relatedness.core.evaluation.systems.measures import offered
 from relatedness.core.wiki import Wiki
-from wikirel_site.commands.common import (
-    json_option,
-    measures_option,
-    printable,
-    wiki_option,
-)
+from wikirel_site.commands.common import json_option, measures_option, printable, wiki_option
 from wikirel_site.commands.reading import column_options, options_of
+
+
+class Rows(NamedTuple):
+    """A batch, by its columns. A rejected row has its text in `a`, and each measure has None for it."""
+
+    a: list[str]
+    b: list[str]
+    scores: list[list[float | None]]
+    rejected: dict[int, Rejected]
 
 
 @click.command()
@@ -46,44 +50,38 @@ def score(file: str, wiki: str | None, measures: tuple[str, ...], as_json: bool,
         (opened.score_texts if for_texts else opened.score)([], name)
     with click.open_file(file, "rb") as stream:
         scored = (_scored(opened, names, *batch) for batch in pair_batches(stream, options))
-        if as_json:
-            _stream_json(scored)
-        else:
-            _stream_table(scored, names)
+        (_stream_json if as_json else _stream_table)(scored, names)
 
 
-def _scored(
-    wiki: Wiki, names: list[str], pairs: Judgements, rejected: dict[int, Rejected]
-) -> list[dict[str, Any]]:
+def _scored(wiki: Wiki, names: list[str], pairs: Judgements, rejected: dict[int, Rejected]) -> Rows:
     usable = np.array([at not in rejected for at in range(len(pairs))], bool)
     queries, scores = list(compress(pairs.queries(), usable)), np.full((len(names), len(pairs)), np.nan)
     for values, name in zip(scores, names, strict=True):
         as_texts = pairs.kind == Kind.TEXTS and name in offered(texts=True)
         values[usable] = (wiki.score_texts if as_texts else wiki.score)(queries, name)
-    listed = np.where(np.isnan(scores), np.array(None), scores).T.tolist()
-    rows: list[dict[str, Any]] = [
-        {"a": a, "b": b, "scores": dict(zip(names, found, strict=True))}
-        for a, b, found in zip(pairs.a, pairs.b, listed, strict=True)
-    ]
     for at, line in rejected.items():
-        rows[at] |= {"a": line.text, "b": "", "line": line.line, "rejected": line.reason}
+        pairs.a[at], pairs.b[at] = printable(line.text), ""  # The reader has made the other rows printable.
         click.echo(printable(f"Line {line.line} has no score: {line.reason}."), err=True)
-    return rows
+    return Rows(pairs.a, pairs.b, np.where(np.isnan(scores), np.array(None), scores).tolist(), rejected)
 
 
-def _stream_json(batches: Iterable[list[dict[str, Any]]]) -> None:
+def _stream_json(batches: Iterable[Rows], names: list[str]) -> None:
     """One array, with a pair on each line."""
     started = False
-    for pairs in batches:
+    for rows in batches:
+        pairs = [
+            {"a": a, "b": b, "scores": dict(zip(names, scores, strict=True))}
+            for a, b, *scores in zip(rows.a, rows.b, *rows.scores, strict=True)
+        ]
+        for at, line in rows.rejected.items():
+            pairs[at] |= {"line": line.line, "rejected": line.reason}
         click.echo((",\n" if started else "[\n") + ",\n".join(map(json.dumps, pairs)), nl=False)
         started = True
     click.echo("\n]" if started else "[]")
 
 
-def _stream_table(batches: Iterable[list[dict[str, Any]]], names: list[str]) -> None:
-    for number, pairs in enumerate(batches):
-        rows = [] if number else [["a", "b", *names]]
-        for pair in pairs:
-            scores = ("" if value is None else f"{value:.6f}" for value in pair["scores"].values())
-            rows.append([printable(pair["a"]), printable(pair["b"]), *scores])
-        click.echo("\n".join(map("\t".join, rows)))
+def _stream_table(batches: Iterable[Rows], names: list[str]) -> None:
+    for number, rows in enumerate(batches):
+        scores = (["" if value is None else f"{value:.6f}" for value in values] for values in rows.scores)
+        heading = [] if number else [("a", "b", *names)]
+        click.echo("\n".join(map("\t".join, [*heading, *zip(rows.a, rows.b, *scores, strict=True)])))

@@ -66,6 +66,8 @@ class Judgements:
 
     def queries(self) -> list[tuple[str, str]]:
         """The pairs to score: titles pinned to their articles, words without their suffixes."""
+        if self.kind != Kind.TITLES and not self.suffixes:
+            return list(zip(self.a, self.b, strict=True))
         asked = {item: self.query(item) for item in {*self.a, *self.b}}
         return [(asked[a], asked[b]) for a, b in zip(self.a, self.b, strict=True)]
 

@@ -90,7 +90,8 @@ def collect(table: Grid, layout: Layout, options: Options) -> Judgements:
 
 def unscored_pairs(table: Grid, layout: Layout) -> tuple[Judgements, dict[int, Rejected]]:
     """The terms of every row; and, by their positions, the rows that cannot be used."""
-    tidy = cache(lambda cell: unescaped(_BREAK.sub(" ", cell)))  # A document may stand in a thousand pairs.
+    # A document may stand in a thousand pairs.
+    tidy = cache(lambda cell: unescaped(cell if cell.isprintable() else _BREAK.sub(" ", cell)))
     a, b = (list(map(tidy, table.column(column.position))) for column in (layout.a, layout.b))
     longest = limits.TEXT_CHARACTERS if layout.kind == Kind.TEXTS else limits.TERM_CHARACTERS
     longest -= len("[[]]") * (layout.kind == Kind.TITLES)

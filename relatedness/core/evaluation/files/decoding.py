@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from io import IncrementalNewlineDecoder
+from itertools import chain
 from pathlib import Path
 from typing import IO
 
@@ -68,7 +69,7 @@ def read_lines(data: bytes, encoding: str | None = None) -> list[str]:
     """All the lines of a file of pairs, as `printable` leaves them."""
     text = data.decode(_codec(encoding := encoding or encoding_of(data)), "replace")
     limits.check(max(text.count("\n"), text.count("\r")) - 1, limits.DATASET_ROWS, "rows in the file")
-    return [printable(line) for batch in line_batches([data], encoding) for line in batch]
+    return printable("\n".join(chain.from_iterable(line_batches([data], encoding)))).split("\n")
 
 
 def printable(text: str) -> str:

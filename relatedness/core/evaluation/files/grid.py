@@ -100,15 +100,16 @@ class Grid:
         """Without blank rows and trailing blank cells, and within the limits on a table's size."""
         rows, lines, cells = [], [], 0
         for line, row in numbered:
-            limits.check(cells := cells + len(row), limits.DATASET_CELLS, "cells in the file")
-            limits.check(line - 1, limits.DATASET_ROWS, "rows in the file")
+            if (cells := cells + len(row)) > limits.DATASET_CELLS:
+                break
             while row and not row[-1]:
                 row.pop()
             if row:
                 rows.append(row)
                 lines.append(line)
+        limits.check(max(lines, default=0) - 1, limits.DATASET_ROWS, "rows in the file")
         limits.check(widest := max(map(len, rows), default=0), limits.DATASET_COLUMNS, "columns in the file")
-        limits.check(widest * len(rows), limits.DATASET_CELLS, "cells in the file")
+        limits.check(max(cells, widest * len(rows)), limits.DATASET_CELLS, "cells in the file")
         return cls(rows, lines, **origin)
 
     def sample(self) -> list[Row]:

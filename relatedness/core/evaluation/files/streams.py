@@ -90,8 +90,8 @@ def _settle(table: Grid, options: Options) -> tuple[Grid, Layout, int | None]:
 def _whole_rows(batches: Iterable[list[str]]) -> Iterator[list[str]]:
     """The lines of a quoted cell that is still open wait for the next batch."""
     waiting: list[str] = []
-    for batch in batches:
-        lines = [*waiting, *map(printable, batch)]
+    for batch in filter(None, batches):
+        lines = waiting + printable("\n".join(batch)).split("\n")
         odd = [at for at in range(len(lines))[-_LINES_IN_A_CELL:] if lines[at].count('"') % 2]
         end = odd[-1] if odd and _OPEN_CELL.search(lines[odd[-1]]) else len(lines)
         if end:
