@@ -99,6 +99,7 @@ class EnsembleParameters:
     sense_margin: float = 0.07  # how much better than the first a later sense must fit
     min_sense_fit: float = 0.5  # and how well in any case, on a wiki with words
     rare_sense_margin: float = 0.05  # and more for each e-fold that it is rarer
+    bare_word_cost: float = 0.2  # so that an article which fits about as well is preferred, given words
     subject_weight: float = 0.3  # in texts, where the partners of words weigh the rest
     links_only_subject_weight: float = 0.5
 

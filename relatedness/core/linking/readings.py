@@ -85,9 +85,7 @@ def read(index: Index, queries: Queries) -> Readings:
     kinds[terms >= 0] = queries.kinds[queries.senses.starts[terms >= 0]]
     common = worded & (lengths == 1)
     common[common] = phrases_of(index).common[words.ids[words.offsets[:-1][common]]]
-    if not index.manifest.links_only and len(
-        untitled := np.flatnonzero(common & (terms >= 0) & (kinds > REDIRECT))
-    ):
+    if len(untitled := np.flatnonzero(common & (terms >= 0) & (kinds > REDIRECT))):
         terms[untitled[_stay_words(index, queries, untitled, words.take(untitled).ids)]] = -1
     asked, single = np.arange(len(terms)), lengths == 1
     return Readings(asked, terms, kinds, queries.pinned, words, single, common, worded, attested)
@@ -118,9 +116,8 @@ def likely_senses(
     places = first + ranks[later] - as_word[every.asked[later]]
     every.terms[later], every.kinds[later] = queries.senses.ids[places], queries.kinds[places]
     rarer = np.maximum(np.log1p(queries.uses[first]) - np.log1p(queries.uses[places]), 0)
-    # An article that fits about as well as the bare word is the more telling answer.
-    costs = np.where(every.terms < 0, 2 * parameters.sense_margin, 0)
-    costs[later] = parameters.sense_margin * (places > first) + parameters.rare_sense_margin * rarer
+    costs = np.zeros(len(ranks))
+    costs[later] = parameters.sense_margin + parameters.rare_sense_margin * rarer
     # "ocean" sometimes labels a link to the Pacific, which makes that no sense of the word.
     is_sense = queries.listed[places] | (
         queries.uses[places] >= np.maximum(LABEL_USES, LABEL_SHARE * queries.uses[first])

@@ -71,7 +71,6 @@ def disambiguate(index: Index, queries: Queries) -> Ids:
     """For each text, the term that the other texts support most, or -1."""
     model = Model(index, queries, parameters_of(index))
     every, costs = likely_senses(queries, read(index, queries), model.parameters)
-    costs[every.terms < 0] = 0  # Votes are averaged, so they could seldom make up for that cost.
     starts, each = every.asked.searchsorted(np.arange(len(queries))), np.arange(len(costs), dtype=np.int32)
     i, j = np.array(np.nonzero((every.asked[:, None] != every.asked) & every.known), np.int32)
     votes = np.zeros((len(each), len(each)))
@@ -110,6 +109,8 @@ class Model(NamedTuple):
         offsets = every.asked.searchsorted(np.arange(len(self.queries) + 1)).astype(np.int32)
         counts, i, j = np.diff(offsets), offsets[a], offsets[b]
         unsure = np.flatnonzero((counts[a] * counts[b] > 1) & ~same & ~firsts.share_term(a, b))
+        if not self.wiki.manifest.links_only:
+            costs[every.terms < 0] = self.parameters.bare_word_cost
         if len(unsure):
             ways = Ways.of(offsets, a[unsure], b[unsure])
             fits, cost = in_tiles(partial(self.fit, every), ways.a, ways.b), costs[ways.a] + costs[ways.b]
