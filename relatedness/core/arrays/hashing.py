@@ -27,7 +27,11 @@ class Interner:
 
     def add(self, keys: Keys) -> tuple[Ids, Offsets]:
         """The id of each key, and the positions of the keys that got new ids, in the order of those ids."""
-        self.reserve(self.size + len(keys))
+        if (needed := self.size + len(keys)) > len(self._keys):
+            known = self.keys
+            self._slots = np.full(1 << (needed * 3 // 2 + 1).bit_length(), -1, np.int32)
+            self._keys = np.empty(len(self._slots) * 2 // 3, np.uint64)
+            _add(self._slots, self._keys, 0, known)
         ids, fresh = _add(self._slots, self._keys, self.size, keys)
         self.size += len(fresh)
         return ids, fresh
@@ -35,13 +39,6 @@ class Interner:
     def find(self, keys: Keys) -> Ids:
         """The id of each key, or -1."""
         return _find(self._slots, self._keys, keys)
-
-    def reserve(self, capacity: int) -> None:
-        if capacity > len(self._keys):
-            known = self.keys
-            self._slots = np.full(1 << (capacity * 3 // 2 + 1).bit_length(), -1, np.int32)
-            self._keys = np.empty(len(self._slots) * 2 // 3, np.uint64)
-            _add(self._slots, self._keys, 0, known)
 
 
 def combined(keys: Keys, others: Array) -> Array:

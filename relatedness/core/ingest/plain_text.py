@@ -1,7 +1,5 @@
 """What a reader sees of wikitext, without its templates, tables, references, files or other markup."""
 
-from html.entities import name2codepoint
-
 import numpy as np
 
 from relatedness.core.arrays.bytes import (
@@ -11,7 +9,6 @@ from relatedness.core.arrays.bytes import (
     find_byte,
     find_word,
     literal,
-    read_word,
     stands_at,
     write_character,
 )
@@ -42,8 +39,6 @@ SISTERS = Strings.of(["", "w", "wikt", "wiktionary", "s", "wikisource", "q", "wi
 HIDING_TAGS = ["ref", "references", "gallery", "imagemap", "table", "div"]
 TAGS = Strings.of([*HIDING_TAGS, *"br p li dd center blockquote h2 h3 h4 sup".split()])  # noqa: SIM905
 REF, DIV, SUP = 0, len(HIDING_TAGS) - 1, TAGS.size - 1
-_ENTITIES = [(int.from_bytes(name.encode(), "little"), code) for name, code in name2codepoint.items()]
-ENTITY_NAMES, ENTITY_CHARACTERS = np.array(_ENTITIES, np.uint64).T.copy()
 
 DEEPEST = 64
 ITALICS = 2, 5  # apostrophes, without and with bold
@@ -202,7 +197,7 @@ def _markup_at(text: Bytes, at: int, inside: int, prefixes: Strings) -> tuple[in
     elif byte == ord("<"):
         return _tag_at(text, at)
     elif byte == ord("&"):
-        character, after = _html_entity_at(text, at)
+        character, after = entity_at(text, at, end)
         return NOTHING, NOTHING, character, after
     elif byte == ord(":") and stands_at(text, at + 1, end, SLASHES):
         return NOTHING, NOTHING, GAP, find_any(text, ENDS_ADDRESS, at + 1, end)
@@ -291,15 +286,3 @@ def _tag_at(text: Bytes, start: int) -> tuple[int, int, int, int]:
         return NOTHING, TAG + tag, shown, at + 1
     hides &= tag != DIV or find_word(text, FLOAT, name, at) < at
     return TAG + tag if hides else NOTHING, NOTHING, shown, at + 1
-
-
-@leaf
-def _html_entity_at(text: Bytes, at: int) -> tuple[int, int]:
-    longest = min(at + len("&thetasym;"), len(text))
-    semicolon = find_byte(text, ord(";"), at, longest)
-    if at + 1 < semicolon < longest:
-        name = read_word(text, at + 1, semicolon)
-        for entity in range(len(ENTITY_NAMES)):
-            if ENTITY_NAMES[entity] == name:
-                return as_int(ENTITY_CHARACTERS[entity]), semicolon + 1
-    return entity_at(text, at, len(text))

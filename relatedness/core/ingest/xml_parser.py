@@ -3,6 +3,7 @@
 An export escapes every `<` in its content, so tags can be found without an XML parser.
 """
 
+from html.entities import name2codepoint
 from typing import NamedTuple
 
 import numpy as np
@@ -12,8 +13,7 @@ from relatedness.core.arrays.bytes import (
     copy_bytes,
     find_any,
     find_byte,
-    literal,
-    stands_at,
+    read_word,
     write_character,
 )
 from relatedness.core.arrays.kernels import Array, Bytes, Mask, Offsets, as_int, kernel, leaf
@@ -26,8 +26,16 @@ TAGS = Strings.of(
 TITLE, NAMESPACE, ID, TIMESTAMP, TEXT, REDIRECT, PAGE, PAGE_END, SLOT, SLOT_END = range(TAGS.size)
 FIELDS = REDIRECT + 1
 ENDS_NAME = byte_set(b" \t\r\n/<>")
-ENTITIES, ENTITY_OFFSETS = Strings.of(["&quot;", "&lt;", "&gt;", "&amp;", "&apos;"])
-ENTITY_BYTES = literal("\"<>&'")
+# The export's own entities come first, since they are looked for in order. Wikitext may have any of HTML's.
+ENTITIES = {
+    "quot": ord('"'),
+    "lt": ord("<"),
+    "gt": ord(">"),
+    "amp": ord("&"),
+    "apos": ord("'"),
+} | name2codepoint
+ENTITY_NAMES = np.array(list(ENTITIES), "S8").view("<u8")
+ENTITY_CHARACTERS = np.array(list(ENTITIES.values()))
 SHORTEST_PAGE = len("<page><title></page>")
 
 
@@ -127,11 +135,14 @@ def _field_spans(chunk: Bytes) -> tuple[Array, bool]:
 
 @leaf
 def entity_at(data: Bytes, at: int, end: int) -> tuple[int, int]:
-    """The character that an XML entity stands for, and where it ends. Anything else is a plain `&`."""
-    for entity in range(len(ENTITY_BYTES)):
-        first, last = ENTITY_OFFSETS[entity], ENTITY_OFFSETS[entity + 1]
-        if stands_at(data, at, end, ENTITIES[first:last]):
-            return as_int(ENTITY_BYTES[entity]), at + last - first
+    """The character that an entity stands for, and where it ends. Anything else is a plain `&`."""
+    longest = min(at + len("&thetasym;"), end)
+    semicolon = find_byte(data, ord(";"), at, longest)
+    if at + 1 < semicolon < longest:
+        name = read_word(data, at + 1, semicolon)
+        for entity in range(len(ENTITY_NAMES)):
+            if ENTITY_NAMES[entity] == name:
+                return ENTITY_CHARACTERS[entity], semicolon + 1
     if at + 3 < end and data[at + 1] == ord("#"):
         base, character = 16 if data[at + 2] == ord("x") else 10, 0
         for position in range(at + 2 + (base == 16), min(at + 12, end)):
