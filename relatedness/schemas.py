@@ -105,16 +105,6 @@ class TextScores:
 
 
 @dataclass
-class TextTopic:
-    title: str
-    has_article: bool
-    confidence: float
-    spans: list[tuple[int, int]]
-    phrases: list[str]
-    wikidata: str | None
-
-
-@dataclass
 class TextLink:
     start: int
     end: int
@@ -199,10 +189,6 @@ def texts(wiki: Wiki, a: str, b: str, measures: Sequence[str]) -> TextScores:
     with_signals = {name for name, measure in wiki.text_measures.items() if measure.text_signals}
     explained = next((name for name in names if name in with_signals), names[0])
     return TextScores(scores, wiki.text_signals(a, b, explained), explained)
-
-
-def topics(wiki: Wiki, text: str) -> list[TextTopic]:
-    return [TextTopic(**topic.as_json()) for topic in wiki.topics(text)]
 
 
 def _listed(scores: ArrayLike) -> list:

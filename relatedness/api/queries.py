@@ -9,7 +9,7 @@ from relatedness import schemas
 from relatedness.api.common import Measures, WikiName, responses
 from relatedness.core import limits
 from relatedness.core.errors import Refusal
-from relatedness.core.results import Comparison, Sense
+from relatedness.core.results import Comparison, Sense, Topic
 from relatedness.core.storage import library
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.wiki import open_wiki
@@ -141,11 +141,11 @@ def texts(request: HttpRequest, query: TextsQuery) -> schemas.TextScores:
     return schemas.texts(open_wiki(query.wiki), query.a, query.b, query.measures)
 
 
-@router.post("/topics", response=responses(list[schemas.TextTopic]))
-def topics(request: HttpRequest, query: TopicsQuery) -> list[schemas.TextTopic]:
+@router.post("/topics", response=responses(list[Topic]))
+def topics(request: HttpRequest, query: TopicsQuery) -> list[Topic]:
     """The articles that a text is about, best first: a summary of its links."""
     _charge_texts(request, [query.text])
-    return schemas.topics(open_wiki(query.wiki), query.text)
+    return open_wiki(query.wiki).topics(query.text)
 
 
 @router.post("/link", response=responses(list[schemas.TextLink] | list[list[schemas.TextLink]]))

@@ -97,8 +97,9 @@ class Side:
     pinned: bool  # the text names one article, and is no word
 
     @property
-    def redirected(self) -> bool:
-        return any(sense.via == "redirect" and sense.title == self.title for sense in self.senses)
+    def sense(self) -> Sense | None:
+        """The one that was used."""
+        return next((sense for sense in self.senses if sense.title == self.title), None)
 
 
 @dataclass(frozen=True)
@@ -243,7 +244,7 @@ class Topic:
     wikidata: str | None = None
 
     def as_json(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self).items() if name != "id"}
+        return asdict(self)
 
 
 @dataclass(frozen=True)

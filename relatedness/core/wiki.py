@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, compress, product
+from functools import partial
+from itertools import chain, compress
 from os import PathLike
 from pathlib import Path
 from typing import Any, get_args, overload
@@ -12,18 +13,17 @@ import numpy as np
 from relatedness.core import limits
 from relatedness.core.arrays.batches import with_progress
 from relatedness.core.arrays.kernels import Array, Scores
-from relatedness.core.errors import NotFound, Refusal
+from relatedness.core.errors import Refusal
 from relatedness.core.graph.adjacency import Direction
 from relatedness.core.linking import completion
 from relatedness.core.linking.linker.links import link_texts
 from relatedness.core.linking.lookup import Pairs, Queries, look_up, pin, pinned_title
 from relatedness.core.linking.terms import describe, senses_of, some_terms, terms_of
 from relatedness.core.linking.topics import topics_of
-from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.lists.closest import closest_pairs, pairs_above
 from relatedness.core.lists.clustering import cluster
 from relatedness.core.lists.embedding import embed
-from relatedness.core.lists.inputs import check_lengths, one_of, pairs_of, positive, strings
+from relatedness.core.lists.inputs import check_lengths, one_of, pairs_of, positive, string, strings
 from relatedness.core.lists.items import Items, are_texts, holds_texts
 from relatedness.core.lists.word2vec import word2vec_text
 from relatedness.core.measures import default_measure, ensemble, measure_named, measures_of, plugins, variants
@@ -32,7 +32,7 @@ from relatedness.core.measures.measure import Kind, Measure, distinct, why_unava
 from relatedness.core.measures.related import EXPANSIONS, most_related
 from relatedness.core.reasons.explain import explain
 from relatedness.core.reasons.in_common import shared_links
-from relatedness.core.reasons.partners import main_terms, partners
+from relatedness.core.reasons.partners import pair_up
 from relatedness.core.reasons.routes import paths_between
 from relatedness.core.results import (
     Article,
@@ -179,11 +179,8 @@ class Wiki:
         """
         listed = strings(items)
         self._items([listed], None, kind or "texts")
-        return embed(
-            self.index,
-            listed,
-            np.full(len(listed), kind == "texts") if kind else are_texts(self.index, listed),
-        )
+        as_texts = np.full(len(listed), kind == "texts") if kind else are_texts(self.index, listed)
+        return embed(self.index, listed, as_texts)
 
     def closest_pairs(
         self,
@@ -232,10 +229,9 @@ class Wiki:
             lists: They are all texts if a quarter of one of them is.
             measure: One that compares only terms, or only texts, settles it.
         """
-        if measure and (measure in measures_of("terms")) != (
-            measure in measures_of("texts") or ":" in measure
-        ):
-            return "terms" if measure in measures_of("terms") else "texts"
+        kinds = [kind for kind in get_args(Kind) if measure in measures_of(kind)] if measure else []
+        if len(kinds) == 1 or ":" in (measure or ""):
+            return kinds[0] if kinds else "texts"
         return "texts" if any(holds_texts(self.index, items) for items in lists) else "terms"
 
     def compare(self, a: str, b: str, measures: Iterable[str] = (), *, reasons: bool = True) -> Comparison:
@@ -247,9 +243,8 @@ class Wiki:
             measures: By default, the wiki's own. One that this wiki lacks says so, and is no error.
             reasons: Whether to look for reasons, which takes a few milliseconds.
         """
-        a, b = self._terms([a, b])
         names = [measures] if isinstance(measures, str) else self.or_default(measures)
-        found = compare(self.index, a, b, [measure_named(name) for name in names])
+        found = compare(self.index, self._term(a), self._term(b), [measure_named(name) for name in names])
         return replace(found, reasons=explain(self.index, found)) if reasons else found
 
     def related(
@@ -280,7 +275,7 @@ class Wiki:
         chosen, queries = self._measure(measure), self._look_up(terms)
         for text in compress(terms, queries.first < 0):
             if np.isnan(self.score([(text, text)], measure)[0]):
-                raise self._unknown(text)
+                raise completion.not_found(self.index, text)
         return Listing(most_related(self.index, queries, chosen, top, kinds, dates))
 
     def paths(self, a: str, b: str, limit: int = 1) -> Paths:
@@ -304,9 +299,8 @@ class Wiki:
             limit: How many to give.
         """
         one_of(direction, get_args(Direction), "The direction")
-        return some_terms(
-            self.index, shared_links(self.index, self._first(a), self._first(b), direction), positive(limit)
-        )
+        shared = shared_links(self.index, self._first(a), self._first(b), direction)
+        return some_terms(self.index, shared, positive(limit))
 
     def senses(self, term: str) -> list[Sense]:
         """The articles that a term may mean, likeliest first.
@@ -335,7 +329,7 @@ class Wiki:
             limit: The most entries in each of those lists.
         """
         if not (senses := self.senses(term)):
-            raise self._unknown(term)
+            raise completion.not_found(self.index, self._term(term))
         return describe(self.index, senses, positive(limit))
 
     def define(self, term: Term | Link) -> str | None:
@@ -361,8 +355,7 @@ class Wiki:
             typed: The start of a name.
             limit: How many to give.
         """
-        (typed,) = self._terms([typed])
-        return terms_of(self.index, completion.complete(self.index, typed, positive(limit)))
+        return terms_of(self.index, completion.complete(self.index, self._term(typed), positive(limit)))
 
     def suggest(self, typed: str, limit: int = SUGGESTIONS) -> list[Term]:
         """The terms with a name that is spelt nearly so, the likeliest first.
@@ -371,8 +364,7 @@ class Wiki:
             typed: A name that may be misspelt.
             limit: How many to give.
         """
-        (typed,) = self._terms([typed])
-        return terms_of(self.index, completion.suggest(self.index, typed, positive(limit)))
+        return terms_of(self.index, completion.suggest(self.index, self._term(typed), positive(limit)))
 
     def score_texts(self, pairs: Iterable[Sequence[str]], measure: str | None = None) -> Scores:
         """An array with a score for each pair of texts, or NaN where the measure knows nothing in one.
@@ -416,12 +408,9 @@ class Wiki:
             b: The other.
             measure: The measure of terms that pairs them. By default, this wiki's own.
         """
-        links = self.link([a, b])
-        first, second = (
-            main_terms(*each, self.manifest.language) for each in zip((a, b), links, strict=True)
+        return pair_up(
+            (a, b), self.link([a, b]), self.manifest.language, partial(self.score, measure=measure)
         )
-        scores = self.score(product(first, second), measure).reshape(len(first), len(second))
-        return TextPairing(links, first, second, scores, partners(scores))
 
     @overload
     def link(self, text: str, names_only: bool = False, candidates: bool = False) -> list[Link]: ...  # type: ignore[overload-overlap]
@@ -503,25 +492,18 @@ class Wiki:
             raise Refusal(reason)
         return measure
 
-    def _terms(self, texts: Iterable[str]) -> list[str]:
-        check_lengths(terms := strings(texts), "terms")
-        return terms
+    def _term(self, text: str) -> str:
+        check_lengths([term := string(text)], "terms")
+        return term
 
     def _look_up(self, texts: Iterable[str]) -> Queries:
-        return look_up(self.index, self._terms(texts))
+        check_lengths(terms := strings(texts), "terms")
+        return look_up(self.index, terms)
 
     def _first(self, text: str) -> int:
         if (term := int(self._look_up([text]).first[0])) < 0:
-            raise self._unknown(text)
+            raise completion.not_found(self.index, self._term(text))
         return term
-
-    def _unknown(self, text: str) -> NotFound:
-        if cause := why_not_reached(self.index, text):
-            return NotFound(cause)
-        titles = [f"“{term.title}”" for term in self.suggest(text, 3)]
-        return NotFound(
-            f"“{text}” is not in this wiki" + (f"; try {' or '.join(titles)}." if titles else ".")
-        )
 
 
 plugins.as_wiki = Wiki

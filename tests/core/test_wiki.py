@@ -8,7 +8,7 @@ from relatedness import NotFound, Refusal, TooLarge
 
 def test_a_comparison_names_senses_lengths_and_reasons(tiny):
     found = tiny.compare("automobile", "jungle", ["fwlvsm", "fspl", "aspl"])
-    assert (found.a.title, found.a.redirected, found.b.senses[0].has_article) == ("Car", True, False)
+    assert (found.a.title, found.a.sense.via, found.b.senses[0].has_article) == ("Car", "redirect", False)
     assert found.results["fspl"].details == {"forward": tiny.paths("car", "jungle").forward.length}
     assert "“Jungle” has no article" in found.results["aspl"].reason
     assert json.loads(json.dumps(found.as_json(), allow_nan=False))["scores"]["aspl"] is None

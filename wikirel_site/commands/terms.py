@@ -61,9 +61,11 @@ def _print_reasons(reasons: list[Reason]) -> None:
 def _note(side: Side) -> str | None:
     if side.suggestions:
         return f"For “{side.text}”, try: {', '.join(term.title for term in side.suggestions)}."
-    if any(sense.title == side.title and not sense.has_article for sense in side.senses):
+    if side.sense and not side.sense.has_article:
         return f"{side.title} has no article, and is known only by the links to it."
-    return f"“{side.text}” redirects to {side.title}." if side.redirected else None
+    return (
+        f"“{side.text}” redirects to {side.title}." if side.sense and side.sense.via == "redirect" else None
+    )
 
 
 @click.command()

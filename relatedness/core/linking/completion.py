@@ -11,8 +11,10 @@ from relatedness.core.arrays.kernels import Ids
 from relatedness.core.arrays.ragged import sorted_unique
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.embeddings.vocabulary import find_words, vocabulary_of, written_words
+from relatedness.core.errors import NotFound
 from relatedness.core.graph.prefixes import names_spelt, names_starting
 from relatedness.core.linking.lookup import look_up, pinned_title, unwrapped
+from relatedness.core.linking.wikidata import why_not_reached
 from relatedness.core.storage.index import Index
 from relatedness.core.text.language import in_dictionary
 
@@ -36,6 +38,12 @@ def complete(index: Index, typed: str, limit: int) -> list[int]:
     shows = titles.start_with(bare) | titles.contains(f" {bare}")
     found = [*exact[exact >= 0], *terms[shows], *terms[~shows]]
     return _first(found or _near(index, bare, exact[:0], whole=False), limit)
+
+
+def not_found(index: Index, text: str) -> NotFound:
+    titles = " or ".join(f"“{index.title(term)}”" for term in suggest(index, text, 3))
+    hint = f"; try {titles}" * bool(titles)
+    return NotFound(why_not_reached(index, text) or f"“{text}” is not in this wiki{hint}.")
 
 
 def suggest(index: Index, typed: str, limit: int) -> list[int]:

@@ -63,7 +63,7 @@ def _from_encoder(found: Comparison, is_explained: bool) -> list[Reason]:
 
 
 def _subject(index: Index, side: Side) -> Subject:
-    term = next((sense.id for sense in side.senses if sense.title == side.title), -1)
+    term = side.sense.id if side.sense else -1
     return Subject(index, None if term >= 0 and side.pinned else side.text.strip(), term)
 
 

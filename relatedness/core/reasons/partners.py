@@ -1,6 +1,8 @@
 """Why two texts are related: each term of one, with its partner in the other."""
 
 from collections import Counter
+from collections.abc import Callable
+from itertools import product
 
 import numpy as np
 
@@ -8,13 +10,19 @@ from relatedness.core.arrays.kernels import Scores
 from relatedness.core.linking.lookup import pin
 from relatedness.core.linking.topics import topics_of
 from relatedness.core.measures.matching import stable_matching
-from relatedness.core.results import Link
+from relatedness.core.results import Link, TextPairing
 from relatedness.core.text.dates import is_date
 from relatedness.core.text.language import stop_words
 from relatedness.core.text.tokens import tokens
 
 MOST_TERMS = 60  # of each text, since the work grows with their square
 LONGEST_WORD = 40
+
+
+def pair_up(texts: tuple[str, str], links: list[list[Link]], language: str, score: Callable) -> TextPairing:
+    a, b = (main_terms(text, own, language) for text, own in zip(texts, links, strict=True))
+    scores = score(product(a, b)).reshape(len(a), len(b))
+    return TextPairing(links, a, b, scores, partners(scores))
 
 
 def main_terms(text: str, links: list[Link], language: str) -> list[str]:

@@ -87,11 +87,6 @@ class Index:
             raise Damaged(self.manifest.name, {component: self.damage[component]})
         return self.arrays[name]
 
-    def file(self, component: str, name: str) -> Path:
-        """A file that is no array. Unlike the arrays, it goes when a newer build replaces this one."""
-        self.require(component)
-        return self.folder / component / name
-
     @cached_property
     def record(self) -> Record:
         return store.assemble(self.array, "record", Record)

@@ -35,7 +35,7 @@ class Reading:
 
     @property
     def sense(self) -> Sense | None:
-        return next((sense for sense in self.side.senses if sense.title == self.side.title), None)
+        return self.side.sense
 
     @property
     def name(self) -> str:

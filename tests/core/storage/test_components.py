@@ -47,7 +47,8 @@ def upgrade(copy, monkeypatch):
 
 
 def total(index):
-    return int(index.file("total", "total.txt").read_text())
+    index.require("total")
+    return int((index.folder / "total/total.txt").read_text())
 
 
 def test_an_upgrade_is_a_new_build_that_shares_the_files(copy, upgrade):
