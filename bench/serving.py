@@ -108,11 +108,13 @@ def latency(inputs: Inputs) -> None:
                     while state != "cold disk" and file.read(1 << 24):
                         pass
             line(state, *map(duration, _latencies(site, wiki.name, asked)))
-        heading("web process", "its own memory", "with what it shares with the others")
-        for process in site.processes():
-            maps = [each for each in process.memory_maps() if not each.path.endswith(".npy")]
-            own = sum(each.private_clean + each.private_dirty for each in maps)
-            line(str(process.pid), f"{own / 1e6:.0f} MB", f"{sum(each.rss for each in maps) / 1e6:.0f} MB")
+        heading("the largest web process, without the wiki's arrays", "its own memory", "with what it shares")
+        line("", *(f"{size / 1e6:.0f} MB" for size in max(map(_memory, site.processes()))))
+
+
+def _memory(process: psutil.Process) -> tuple[int, int]:
+    maps = [each for each in process.memory_maps() if not each.path.endswith(".npy")]
+    return sum(each.private_clean + each.private_dirty for each in maps), sum(each.rss for each in maps)
 
 
 def _latencies(site: Site, name: str, asked: list[str]) -> list[float]:

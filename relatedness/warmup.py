@@ -2,16 +2,19 @@
 
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import numpy as np
 
+from relatedness.core.errors import Refusal
 from relatedness.core.evaluation.statistics import bootstrap
 from relatedness.core.ingest import pipeline
 from relatedness.core.ingest.writer import export
 from relatedness.core.measures import REGISTRY
+from relatedness.core.storage import library
 from relatedness.core.storage.index import Index
-from relatedness.core.wiki import Wiki
+from relatedness.core.wiki import Wiki, open_wiki
 
 WORDS = ["cat", "dog", "tiger", "mouse", "milk", "cheese", "bread", "road"]
 
@@ -28,6 +31,15 @@ def warm_up(words: bool = True, built: Callable[[], None] = lambda: None) -> Non
             built()
             exercise(Wiki(Index(folder, manifest)))
     bootstrap.resample(np.arange(3.0), [np.arange(3.0)])
+
+
+def prepare_to_serve() -> None:
+    """Load the kernels that the wikis need, and an encoder, which wikis with the same model share."""
+    loaded = library.manifests()
+    warm_up(words=any(not wiki.links_only for wiki in loaded))
+    if smallest := [wiki.name for wiki in loaded if "encoder" in wiki.components][-1:]:
+        with suppress(Refusal):
+            open_wiki(*smallest).compare("unknowns", "wikirel")
 
 
 def exercise(wiki: Wiki) -> None:

@@ -10,7 +10,7 @@ from gunicorn.http import message
 
 from relatedness.core import limits
 from relatedness.core.storage import library
-from relatedness.warmup import warm_up
+from relatedness.warmup import prepare_to_serve
 from wikirel_site.services import set_up_django
 
 # Web threads keep their connections. Workers do not, since their locks go with theirs.
@@ -21,7 +21,7 @@ message.MAX_REQUEST_LINE = limits.ADDRESS_BYTES
 set_up_django()
 application = get_wsgi_application()
 reverse("healthz")  # Imports every view.
-warm_up(words=any(not wiki.links_only for wiki in library.manifests()))
+prepare_to_serve()
 library.keep_releasing()
 os.register_at_fork(after_in_child=library.keep_releasing)
 gc.freeze()  # So that no request pauses while all of that is searched for garbage.

@@ -99,10 +99,10 @@ class WikiAdmin(WikiFilesAdmin):
             try:
                 jobs.run_here(delete.draft(build.name, request.user.pk))
             except Refusal as refusal:
-                self.message_user(request, f"{build} was not deleted. {refusal}", messages.ERROR)
+                self.message_user(request, f"The wiki {build} was not deleted. {refusal}", messages.ERROR)
             else:
                 self.log_deletions(request, [build])  # type: ignore[arg-type]
-                self.message_user(request, f"{build} was deleted.", messages.SUCCESS)
+                self.message_user(request, f"The wiki {build} was deleted.", messages.SUCCESS)
         return redirect("admin:relatedness_build_changelist")
 
     def site(self, build: Build) -> str:

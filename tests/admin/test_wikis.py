@@ -152,8 +152,8 @@ def test_a_deletion_says_and_logs_only_what_happened(staff, tmp_path):
         page = staff.post(address, fields | {"post": "yes"}, follow=True)
         return [str(message).partition(".")[0] for message in page.context["messages"]]
 
-    assert told(one, {}) == ["zoo was not deleted"]
-    assert told(many, chosen) == ["free was deleted", "zoo was not deleted"]
+    assert told(one, {}) == ["The wiki zoo was not deleted"]
+    assert told(many, chosen) == ["The wiki free was deleted", "The wiki zoo was not deleted"]
     assert [entry.object_repr for entry in LogEntry.objects.all()] == ["free"]
     assert not leftovers() and "free" not in library.names() and NAME in library.names()
 

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from relatedness.core.reasons import in_common
 from tests.wikis import TINY
 
 
@@ -134,3 +135,10 @@ def test_most_close_pairs_get_a_quotation(simple, shared):
     close = [row[:2] for row in rows if len(row) == 3 and row[2][0].isdigit() and float(row[2]) >= 40]
     assert len(close) > 250
     assert sum(bool(of_kind(simple, a, b, "sentence")) for a, b in close) >= 0.8 * len(close)
+
+
+def test_what_two_hubs_link_to_is_found_beyond_the_links_that_are_read(build_wiki, monkeypatch):
+    monkeypatch.setattr(in_common, "LINKS_READ", 2)
+    pages = {f"Filler {letter}": "[[East]] [[West]]" for letter in "abcdefgh"}
+    wiki = build_wiki(pages | {"East": "[[Steppe]]", "West": "[[Steppe]]", "Steppe": "Grass."})
+    assert of_kind(wiki, "East", "West", "articles")[0].names == ["Steppe"]

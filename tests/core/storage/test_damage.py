@@ -1,5 +1,6 @@
 import shutil
 from contextlib import suppress
+from contextvars import copy_context
 
 import numpy as np
 import pytest
@@ -104,3 +105,14 @@ def test_only_builds_are_deleted(copy, home):
         library.remove(name)
     assert not library.names()
     assert sorted(path.name for path in home.glob("wikis/**/*.*")) == ["a.txt", "draft.txt", "manifest.json"]
+
+
+def test_only_a_caller_that_asks_for_it_trusts_an_earlier_look_at_the_files(copy):
+    def trusting():
+        library.TRUSTED_SECONDS.set(3600)
+        return relatedness.open("tiny")
+
+    relatedness.open("tiny")
+    flip(a_file_of(copy, "words"))
+    assert "esa" in copy_context().run(trusting).measures
+    assert "esa" not in relatedness.open("tiny").measures
