@@ -79,13 +79,10 @@ def benchmark(
     return runs
 
 
-def tests_linker(datasets: Sequence[tuple[str, Any]], asks_more: object) -> bool:
-    if any(marked := [isinstance(contents, list) for _, contents in datasets]) and (
-        asks_more or not all(marked)
-    ):
-        raise Refusal(
-            "Marked texts test the linker: give them with no pairs, and choose only the wiki and the seed."
-        )
+def tests_linker(datasets: Sequence[tuple[str, Any]], more_is_asked: object) -> bool:
+    marked = [isinstance(contents, list) for _, contents in datasets]
+    if any(marked) and (more_is_asked or not all(marked)):
+        raise Refusal("Marked texts test the linker: give them alone, and choose only the wiki and the seed.")
     return any(marked)
 
 
@@ -130,9 +127,8 @@ def _run(trial: Trial, wiki: Wiki | None, seed: int) -> Record:
 def _linker_run(name: str, texts: list[marked_texts.MarkedText], wiki: Wiki, seed: int) -> Record:
     results, errors = marked_texts.evaluate(wiki, texts, seed)
     dataset, build = {"name": name, **describe(texts)}, recorded(wiki.manifest)
-    return record_of(dataset, build, list(results), seed, version("wikirel"), results, {}) | {
-        "errors": errors
-    }
+    record = record_of(dataset, build, list(results), seed, version("wikirel"), results, {})
+    return record | {"errors": errors}
 
 
 def _listed(given: Any) -> list[tuple[str | None, Any]]:

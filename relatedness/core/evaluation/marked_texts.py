@@ -132,19 +132,16 @@ def evaluate(
     renamed = [
         MarkedText(text, [m._replace(title=known.get(m.title or "")) for m in marks]) for text, marks in texts
     ]
-    judged, absent = (
-        judge_linker(wiki, renamed, report),
-        sum(titles[title] for title in titles.keys() - known),
-    )
+    judged = judge_linker(wiki, renamed, report)
+    absent = sum(count for title, count in titles.items() if title not in known)
+    result = summarise(judged, seed) | {"absent_titles": absent, "seconds": perf_counter() - began}
     errors = [
         {"text": number, "kind": verdict.value, **mark._asdict(), "links": [link.as_json() for link in links]}
         for number, text in enumerate(judged)
         for mark, verdict, links in text
         if verdict in ERRORS
     ]
-    return {
-        MEASURE: summarise(judged, seed) | {"absent_titles": absent, "seconds": perf_counter() - began}
-    }, errors
+    return {MEASURE: result}, errors
 
 
 def judge_linker(wiki: Wiki, texts: Sequence[MarkedText], report: Report = silent) -> list[list[Judged]]:

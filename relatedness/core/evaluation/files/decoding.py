@@ -20,7 +20,7 @@ Source = bytes | Path | IO[bytes]
 # Colour codes, control characters but for tabs and line ends, invisible spaces and lone surrogates.
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 _CHARACTER_SET = re.compile("ascii|utf|cp|iso|mac|koi|kz|ptcp|tis|hp|hz|gb|big5|shift|euc|johab")
-_FAVOURED: dict[str | None, float] = {"Windows-1252": 1.4}  # More would misread Hungarian and Turkish.
+_FAVOURED: dict[str | None, float] = {"Windows-1252": 2, "Windows-1254": 1.7, "Windows-1250": 1.4}
 
 
 def read_bytes(source: Source) -> bytes:
@@ -34,7 +34,7 @@ def read_bytes(source: Source) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    """A few accents fit many code pages about equally well, so the commonest of those is favoured."""
+    """A few accents fit many code pages about equally well, so the common ones are favoured."""
     guesses = chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data) or 1, prefer_superset=True)
     best = max(guesses, key=lambda guess: guess["confidence"] * _FAVOURED.get(guess["encoding"], 1))
     if not best["encoding"]:

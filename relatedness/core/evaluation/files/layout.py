@@ -80,13 +80,10 @@ def choices(columns: list[Column]) -> dict[str, str]:
 def choose_layout(table: Grid, options: Options) -> Layout:
     columns = describe_columns(table)
     # Prose that is split at its commas has a stray number here and there.
-    scores = (
-        c for c in columns if c.numeric and (c.mostly_filled or c.named_score or c.named(headings.RATER))
-    )
-    if not (table.partly_rated or options.score_column or any(scores)) and any(c.long for c in columns):
-        raise Question(
-            "The file has no scores, but it may hold texts whose scores are in a second file", "gold"
-        )
+    scored = any(c.numeric and (c.mostly_filled or c.named_score or c.named(headings.RATER)) for c in columns)
+    if not (scored or table.partly_rated or options.score_column) and any(c.long for c in columns):
+        cause = "The file has no scores, but it may hold texts whose scores are in a second file"
+        raise Question(cause, "gold")
     a, b = choose_terms(columns, options)
     return layout_of(table, options, a, b, *_choose_scores([c for c in columns if c not in (a, b)], options))
 
@@ -135,9 +132,8 @@ def score_candidates(columns: list[Column]) -> list[Column]:
 
     def is_aside(column: Column) -> bool:
         steps = np.diff(column.numbers)
-        index = (
-            column.position == 0 and column.whole and len(steps) > 1 and 0 < steps.min() == np.median(steps)
-        )
+        rises_evenly = column.whole and len(steps) > 1 and 0 < steps.min() == np.median(steps)
+        index = rises_evenly and column.position == 0
         return not column.named_score and (index or column.named(headings.ASIDE))
 
     return [c for c in columns if c.numeric and not (c.named(headings.SPREAD) or is_aside(c))]

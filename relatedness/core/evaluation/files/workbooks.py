@@ -20,9 +20,8 @@ def read_workbook(data: bytes, sheet: str | None) -> Grid:
     sheets = _unpack(data)
     if sheet and sheet not in sheets:
         raise Question(f"There is no sheet {quoted(sheet)}", "sheet", {name: name for name in sheets})
-    found = (
-        [sheet] if sheet else [name for name, rows in sheets.items() if _holds_pairs(rows[:_GLANCED_ROWS])]
-    )
+    with_pairs = [name for name, rows in sheets.items() if _holds_pairs(rows[:_GLANCED_ROWS])]
+    found = [sheet] if sheet else with_pairs
     if len(found) > 1:
         raise Question("Several sheets hold pairs", "sheet", {name: name for name in found})
     name = max(found or sheets, key=lambda name: len(sheets[name]))

@@ -58,15 +58,15 @@ def _table(
         for name, title in titles.items():
             value = next((figure.value for figure in figures if figure.measure == name), None)
             measured = dataset.findings.get(part, {}).get(name)
-            reasons.append(reason := measured and measured.get("unavailable"))
-            rows.append(
-                Row(title, value, None if reason else measured, "unavailable" if reason else "not run")
-            )
-        rows += [
-            Row(each.system, each.value, None, "quoted only")
-            for each in figures
-            if quoted and not each.measure
-        ]
+            if measured and measured.get("unavailable"):
+                reasons.append(measured["unavailable"])
+                rows.append(Row(title, value, None, "unavailable"))
+            else:
+                rows.append(Row(title, value, measured, "not run"))
+        if quoted:
+            rows += [
+                Row(each.system, each.value, None, "quoted only") for each in figures if not each.measure
+            ]
         if dataset.findings or any(row.published for row in rows):
             groups.append({"dataset": dataset.name, "rows": rows})
-    return {"groups": groups, "reasons": list(filter(None, dict.fromkeys(reasons)))}
+    return {"groups": groups, "reasons": list(dict.fromkeys(reasons))}

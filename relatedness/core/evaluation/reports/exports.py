@@ -1,6 +1,7 @@
 """Runs as rows of CSV, and one run as a LaTeX table."""
 
 from collections.abc import Iterable, Iterator
+from itertools import product
 
 from relatedness.core.evaluation.correlation import Floats
 from relatedness.core.evaluation.judgements import Judgements
@@ -27,14 +28,9 @@ def result_rows(records: Iterable[Record]) -> Rows:
             views = {view: result["views"][view] for view in VIEWS} | {"lists": result.get("lists")}
             for view, found in filter(all, views.items()):
                 row = [dataset["name"], wiki["name"], name, view, found.get("pairs", dataset["pairs"])]
-                row += [
-                    *figure(found, "spearman"),
-                    *figure(found, "pearson"),
-                    result["coverage"],
-                    result["seconds"],
-                ]
                 note = result["unavailable"] or found.get("undefined") or record.get("language")
-                yield [*row, note, *figure(found, "ndcg")]
+                row += figure(found, "spearman") + figure(found, "pearson")
+                yield [*row, result["coverage"], result["seconds"], note, *figure(found, "ndcg")]
 
 
 def pair_rows(judgements: Judgements, scores: dict[str, Floats]) -> Rows:
@@ -54,11 +50,8 @@ def results_table(record: Record, view: str = "all") -> str:
     """One run in every view. Each interval stands beneath its correlation."""
     views, dataset, wiki = views_beside(view), record["dataset"], record["wiki"]
     results = {name: result for name, result in record["results"].items() if not result["unavailable"]}
-    tables = [
-        leaderboard([record], view, each, list(results), intervals=True)
-        for view in views
-        for each in STATISTICS
-    ]
+    places = product(views, STATISTICS)
+    tables = [leaderboard([record], *place, systems=list(results), intervals=True) for place in places]
     lines = [
         latex.line("", "", *(rf"\multicolumn{{2}}{{c}}{{{VIEWS[view]}}}" for view in views)),
         " ".join(rf"\cmidrule(lr){{{first}-{first + 1}}}" for first in range(3, 3 + len(tables), 2)),

@@ -20,11 +20,9 @@ def dot_plot(datasets: list[str], rows: list[Row], label: str, intervals: bool) 
     figure = Figure((COLUMN_INCHES, min(height, 100)), layout="constrained", facecolor="white")
     axes = figure.subplots()
     for at, (row, colour, marker) in enumerate(zip(rows, cycle(COLOURS), cycle(MARKERS))):
-        x, y = (
-            np.array([cell.value for cell in row.cells], float),
-            places + (at - (count - 1) / 2) / (count + 2),
-        )
-        dots += axes.plot(x, y, marker, color=colour, markersize=3.5)
+        y = places + (at - (count - 1) / 2) / (count + 2)
+        values = np.array([cell.value for cell in row.cells], float)
+        dots += axes.plot(values, y, marker, color=colour, markersize=3.5)
         if intervals:
             low, high = np.array([cell.interval or [np.nan, np.nan] for cell in row.cells], float).T
             axes.hlines(y, low, high, colour, linewidth=0.8)

@@ -70,13 +70,8 @@ def systems_by_datasets(datasets: list[str], groups: list[list[Row]], caption: s
 
 
 def _figure(cell: Cell) -> str:
-    number = (
-        rf"$\mathbf{{{cell.digits}}}$"
-        if cell.standing == "best"
-        else f"${cell.digits}$"
-        if cell.digits
-        else "--"
-    )
+    digits = rf"\mathbf{{{cell.digits}}}" if cell.standing == "best" else cell.digits
+    number = f"${digits}$" if digits else "--"
     mark = escape(MARKS.get(cell.standing, ""))
     # A mark takes no room, so that the digits of a column line up.
     return cell.cited(number + (rf"\rlap{{{mark}}}" if mark and not cell.published else mark))

@@ -40,9 +40,8 @@ def score_with_file(path: Path, datasets: Sequence[Judgements], column: str | No
             raise Refusal(f"{path.name}: {refusal}") from refusal
     if not any(shares := [scoring.scored / len(scoring.values) if scoring else 0 for scoring in scorings]):
         raise Refusal(f"{path.name}: {cause}")
-    return [
-        each if share >= min(max(shares), 0.5) else None for each, share in zip(scorings, shares, strict=True)
-    ]
+    enough = min(max(shares), 0.5)
+    return [scoring if share >= enough else None for scoring, share in zip(scorings, shares, strict=True)]
 
 
 def read_scores(data: bytes, dataset: Judgements, column: str | None = None) -> Scoring:
@@ -82,10 +81,10 @@ def _aligned(given: Judgements, dataset: Judgements) -> Floats:
     for (a, b, score), query in zip(given.rows(), given.queries(), strict=True):
         exact[a, b].append(score)
         loose[_loosely(query)] = score
-    asked = zip(map(exact.get, zip(dataset.a, dataset.b, strict=True)), dataset.queries(), strict=True)
-    return np.array(
-        [found.popleft() if found else loose.get(_loosely(query), np.nan) for found, query in asked]
-    )
+    scores = []
+    for (a, b, _), query in zip(dataset.rows(), dataset.queries(), strict=True):
+        scores.append(exact[a, b].popleft() if exact.get((a, b)) else loose.get(_loosely(query), np.nan))
+    return np.array(scores)
 
 
 def _loosely(pair: tuple[str, str]) -> frozenset[str]:
@@ -93,11 +92,8 @@ def _loosely(pair: tuple[str, str]) -> frozenset[str]:
 
 
 def _bare_numbers(data: bytes, pairs: int) -> Floats | None:
-    cells = (
-        [line.strip().strip('"') for line in read_lines(data)]
-        if data and not data.startswith(SIGNATURES)
-        else []
-    )
+    lines = read_lines(data) if data and not data.startswith(SIGNATURES) else []
+    cells = [line.strip().strip('"') for line in lines]
     while len(cells) > pairs and not cells[-1]:
         cells.pop()
     worded = (not (is_number(cell) or is_missing(cell)) for cell in cells)
