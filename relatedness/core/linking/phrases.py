@@ -16,7 +16,7 @@ from relatedness.core.arrays.ragged import sorted_unique
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.config import PhraseParameters
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
-from relatedness.core.storage.components import Component, Work
+from relatedness.core.storage.components import Component, Piece, Work
 from relatedness.core.storage.index import Index
 from relatedness.core.storage.progress import Report
 from relatedness.core.text.language import stop_words
@@ -97,7 +97,7 @@ def are_ordinary(index: Index, texts: Sequence[str]) -> tuple[Mask, Mask]:
     return doubtful <= allowed, unseen <= allowed
 
 
-def _build(work: Work[PhraseParameters]) -> None:
+def _learn(work: Work[PhraseParameters]) -> Phrases:
     index, parameters, vocabulary = work.index, work.parameters, vocabulary_of(work.index)
     stop = vocabulary.spellings.find(
         Strings.of([*stop_words(index.manifest.language)]), index.lexicon.alphabet
@@ -116,9 +116,7 @@ def _build(work: Work[PhraseParameters]) -> None:
     counts, pairs = zip(*on_all_cores(count, _texts(index, parameters, work.report)), strict=True)
     named, uses, modifying, lower = np.sum(counts, axis=0).astype(np.float32)
     common = lower * (1 if index.has("text") else NAMES_AMONG_LABELS) > named
-    work.save(
-        "phrases", Phrases(common, modifying / (uses + 2), joining, sorted_unique(np.concatenate(pairs)))
-    )
+    return Phrases(common, modifying / (uses + 2), joining, sorted_unique(np.concatenate(pairs)))
 
 
 def _texts(index: Index, parameters: PhraseParameters, report: Report) -> Iterator[Strings]:
@@ -134,6 +132,13 @@ def _texts(index: Index, parameters: PhraseParameters, report: Report) -> Iterat
         read += len(texts.data)
 
 
+LEARNT = Piece("phrases", _learn, Phrases, after="words")
 PHRASES = Component(
-    "phrases", 1, _build, PhraseParameters(), needs=("graph", "words", "name-words"), uses=("text",)
+    "phrases",
+    1,
+    lambda work: work.save("phrases", LEARNT.result(work)),
+    PhraseParameters(),
+    needs=("graph", "words", "name-words"),
+    uses=("text",),
+    pieces=(LEARNT,),
 )

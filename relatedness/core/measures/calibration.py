@@ -12,7 +12,7 @@ from relatedness.core.measures import text_ensemble
 from relatedness.core.measures.bags import read_bags
 from relatedness.core.measures.ensemble import weigh
 from relatedness.core.measures.scale import Scale, TextScale, sample_pairs, total
-from relatedness.core.storage.components import Component, Work
+from relatedness.core.storage.components import Component, Piece, Work
 from relatedness.core.storage.index import Index
 
 PAIRS_OF_EACH_KIND = 500
@@ -46,17 +46,28 @@ def calibrate_texts(index: Index, parameters: EnsembleParameters) -> TextScale:
     return TextScale(np.array(lengths), np.array(quantiles))
 
 
+def _of_terms(work: Work[EnsembleParameters]) -> Scale:
+    return calibrate(work.index, work.parameters)
+
+
+def _of_texts(work: Work[EnsembleParameters]) -> TextScale:
+    return calibrate_texts(work.index, work.parameters)
+
+
 def _calibrate_both(work: Work[EnsembleParameters]) -> None:
     work.report("Calibrating", 0, 2)
-    work.save("scale", calibrate(work.index, work.parameters))
+    work.save("scale", OF_TERMS.result(work))
     work.report("Calibrating", 1, 2)
-    work.save("scale.texts", calibrate_texts(work.index, work.parameters))
+    work.save("scale.texts", OF_TEXTS.result(work))
 
 
+OF_TERMS = Piece("scale", _of_terms, Scale, after="phrases")
+OF_TEXTS = Piece("text-scale", _of_texts, TextScale, after="phrases")
 CALIBRATION = Component(
     "calibration",
     1,
     _calibrate_both,
     EnsembleParameters(),
     needs=("graph", "words", "name-words", "articles", "phrases"),
+    pieces=(OF_TERMS, OF_TEXTS),
 )
