@@ -35,11 +35,11 @@ def serve(host: str, port: int) -> None:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.default_int_handler)
     with suppress(KeyboardInterrupt), ExitStack() as running:
-        _start(running, host, port)
         try:
+            _start(running, host, port)
             while True:
                 signal.pause()
-        finally:
+        except KeyboardInterrupt:
             click.echo("\nStopping…", err=True)
 
 

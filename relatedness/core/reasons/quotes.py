@@ -81,7 +81,11 @@ def _likely_articles(a: Subject, b: Subject) -> Ids:
     if not (a.typed and b.typed):
         both = list(compress(both, (b if a.typed else a).is_meant_in(np.array(both, np.int32))))
     # A common word's postings are cut short, so it may yet be in any article of the rarer word.
-    rarer = min(a.postings, b.postings, key=lambda each: (len(each), -min(each.values(), default=0)))
+    rarer, commoner = sorted(
+        (a.postings, b.postings), key=lambda each: (len(each), -min(each.values(), default=0))
+    )
+    if len(commoner) < a.index.manifest.components["words"].parameters["max_postings"]:
+        rarer = {}
     own = [side.term for side in (a, b) if side.has_article]
     most = ARTICLES_READ if a.index.manifest.articles < LARGE_WIKI else ARTICLES_READ_IF_LARGE
     likely = dict.fromkeys([*own, *both[: most * 3 // 4], *linking, *both, *rarer])
