@@ -112,7 +112,8 @@ def count_in(marked: Mask, firsts: Array, ends: Array) -> Offsets:
 
 def find(known: Keys, keys: Keys) -> Array:
     """The place of each key among sorted ones, or -1."""
-    places = known.searchsorted(keys)
+    order, places = keys.argsort(), np.empty(len(keys), np.intp)
+    places[order] = known.searchsorted(keys[order])  # Searches in order stay in the cache.
     return np.where(known.take(places, mode="clip") == keys, places, -1) if len(known) else places - 1
 
 
