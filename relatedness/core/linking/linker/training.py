@@ -1,8 +1,9 @@
 """Learning the linker from a wiki. Each article is a marked text: its links say what its phrases mean."""
 
 import json
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -34,32 +35,37 @@ from relatedness.core.text.sentences import CLOSERS, STOPS
 STARTING_WEIGHTS = Path(__file__).with_name("starting_weights.json")
 
 
-@dataclass(frozen=True)
-class Paragraphs:
+class Paragraphs(NamedTuple):
     articles: Ids
-    texts: list[str]
+    texts: Strings
 
     def sample(self, count: int) -> "Paragraphs":
-        chosen = np.random.default_rng(0).permutation(len(self.texts))[:count]
-        return Paragraphs(self.articles[chosen], [self.texts[place] for place in chosen])
+        chosen = np.random.default_rng(0).permutation(self.texts.size)[:count]
+        return Paragraphs(self.articles[chosen], self.texts.take(chosen))
+
+
+class _Gathered(NamedTuple):
+    """All that needs no vectors."""
+
+    linker: Linker
+    examples: Paragraphs
+
+
+def _gather(work: Work[LinkerParameters]) -> _Gathered:
+    paragraphs = read_paragraphs(work.index, work.parameters.opening)
+    linker = gather(work.index, paragraphs, work.parameters, work.report)
+    return _Gathered(linker, paragraphs.sample(work.parameters.paragraphs))
 
 
 def _learn(work: Work[LinkerParameters]) -> None:
-    index, parameters = work.index, work.parameters
-    linker, paragraphs = GATHERED.result(work), read_paragraphs(index, parameters.opening)
-    if paragraphs.texts:
+    linker, paragraphs = GATHERED.result(work)
+    if paragraphs.texts.size:
         work.report("Fitting the linker")
-        linker = fitted(index, linker, paragraphs.sample(parameters.paragraphs), parameters.stiffness)
+        linker = fitted(work.index, linker, paragraphs, work.parameters.stiffness)
     work.save("linker", linker)
 
 
-def _gather(work: Work[LinkerParameters]) -> Linker:
-    return gather(
-        work.index, read_paragraphs(work.index, work.parameters.opening), work.parameters, work.report
-    )
-
-
-GATHERED = Piece("mentions", _gather, Linker, after="text")
+GATHERED = Piece("mentions", _gather, _Gathered, after="text")
 LINKER = Component(
     "linker",
     1,
@@ -74,7 +80,7 @@ LINKER = Component(
 def read_paragraphs(index: Index, opening: int) -> Paragraphs:
     """The prose that opens a sample of articles. The lines of lists and navigation boxes are left out."""
     if index.texts is None:
-        return Paragraphs(np.empty(0, np.int32), [])
+        return Paragraphs(np.empty(0, np.int32), Strings.of([]))
     articles = np.unique(np.linspace(0, index.manifest.articles - 1, MOST_ARTICLES).astype(np.int32))
     found = [
         (article, line)
@@ -83,7 +89,8 @@ def read_paragraphs(index: Index, opening: int) -> Paragraphs:
         if len(line) > 30
         and (line[-1] in STOPS + CLOSERS + ":" or (len(line) > opening // 4 and ". " in line))
     ]
-    return Paragraphs(np.array([article for article, _ in found], np.int32), [line for _, line in found])
+    owners, lines = [article for article, _ in found], [line for _, line in found]
+    return Paragraphs(np.array(owners, np.int32), Strings.of(lines))
 
 
 def gather(index: Index, paragraphs: Paragraphs, parameters: LinkerParameters, report: Report) -> Linker:
@@ -92,12 +99,12 @@ def gather(index: Index, paragraphs: Paragraphs, parameters: LinkerParameters, r
     alphabet, size = index.lexicon.alphabet, len(index.names.kinds)
     names = read_tokens(index.names.texts.take(np.arange(0, size, size // parameters.names + 1)), alphabet)
     report("Reading how words are written", 1, 2)
-    stops, texts = sorted(stop_words(index.manifest.language)), Strings.of(paragraphs.texts)
-    usage = learn_usage(names, read_tokens(texts, alphabet), word_keys(stops, alphabet))
+    stops = word_keys(sorted(stop_words(index.manifest.language)), alphabet)
+    usage = learn_usage(names, read_tokens(paragraphs.texts, alphabet), stops)
     phrases = build_aliases(index, usage, report)
     report("Counting mentions", 0, 2)
-    if paragraphs.texts:
-        data, counts = "text", count_in_prose(index, phrases, usage, texts, paragraphs.articles)
+    if paragraphs.texts.size:
+        data, counts = "text", count_in_prose(index, phrases, usage, paragraphs.texts, paragraphs.articles)
     else:
         data = "links" if index.manifest.links_only else "words"
         counts = estimate_counts(index, phrases, Words(names, usage, alphabet))
@@ -131,7 +138,7 @@ def fitted(index: Index, linker: Linker, paragraphs: Paragraphs, stiffness: floa
 
 def examples(index: Index, linker: Linker, paragraphs: Paragraphs) -> Candidates:
     alphabet = index.lexicon.alphabet
-    words = Words(read_tokens(Strings.of(paragraphs.texts), alphabet), linker.usage, alphabet)
+    words = Words(read_tokens(paragraphs.texts, alphabet), linker.usage, alphabet)
     mentions = find_mentions(words, linker.phrases)
     found = Candidates.of(index, linker, mentions)
     sources = paragraphs.articles[mentions.text[found.owners]]
