@@ -7,7 +7,7 @@ import numpy as np
 
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.vectors import unit
-from relatedness.core.linking.lookup import look_up
+from relatedness.core.linking.lookup import look_up, pinned_title
 from relatedness.core.lists.embedding import embed
 from relatedness.core.measures.measure import Kind
 from relatedness.core.results import Cluster
@@ -101,5 +101,6 @@ def _labels(described: list[list[set[str]]], members: list[list[str]], kind: Kin
             labels.append(", ".join(best[:LABEL_WORDS]) or items[0])
         else:
             shared = (name for name in best if own[name] >= max(2, len(group) / 4) and name not in labels)
-            labels.append(next(shared, ", ".join(items[:LABEL_WORDS])))
+            typical = ", ".join(pinned_title(item) or item for item in items[:LABEL_WORDS])
+            labels.append(next(shared, typical))
     return labels

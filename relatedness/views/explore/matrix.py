@@ -79,7 +79,7 @@ def _held_to(senses: list[Term | None], wiki: Wiki, typed: list[str], measure: s
 
 
 def _name(group: Cluster) -> str:
-    return pinned_title(group.label) or group.label if group.label else "Not in this wiki"
+    return group.label or "Not in this wiki"
 
 
 def _title(sense: Term | None) -> str:

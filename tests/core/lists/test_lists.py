@@ -141,6 +141,11 @@ def test_terms_fall_into_labelled_groups(encoded, groups):
     assert unknown == (None, ["zzyzx"], [len(TERMS)])
 
 
+def test_terms_that_share_no_category_are_labelled_by_their_titles(encoded):
+    (group,) = encoded.cluster(["[[Cat]]", "[[Road]]"], 1)
+    assert sorted(group.label.split(", ")) == ["Cat", "Road"]
+
+
 def test_texts_are_labelled_by_their_words(wiki):
     cats, cars = wiki.cluster(TEXTS, 2)
     assert sorted(cats.positions) == [0, 2, 4] and "tiger" in cats.label and "road" in cars.label
