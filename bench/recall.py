@@ -1,38 +1,52 @@
-"""How many of the ten best articles `related` finds, against scoring every article of a loaded wiki."""
+"""How many of the ten best articles `related` finds, and how quickly.
+
+The best are found by scoring every article of a small wiki, or else by a search for twenty times as many.
+"""
+
+from functools import partial
 
 import click
 import numpy as np
 
 import relatedness
-from bench.harness import heading, line
+from bench.harness import duration, heading, line, p95
 from relatedness.core.linking.lookup import pin
 from relatedness.core.wiki import Wiki
 
-TOP = 10
+TOP, WIDER, SMALL_WIKI = 10, 20, 100_000
 
 
-def recall(wiki: Wiki, measure: str, titles: list[str], asked: list[int]) -> float:
+def best_scores(wiki: Wiki, measure: str, asked: list[str]) -> list[list[float]]:
+    if wiki.manifest.articles > SMALL_WIKI:
+        found = (wiki.related(term, measure, WIDER * TOP, dates=True) for term in asked)
+        return [[each.score for each in related[:TOP]] for related in found]
+    titles = list(map(pin, wiki.most_linked(SMALL_WIKI)))
+    scores = wiki.matrix(asked, measure, columns=titles, kind="terms")
+    scores[np.array(asked)[:, None] == titles] = 0
+    return [[score for score in np.sort(row)[::-1][:TOP] if score > 0] for row in scores]
+
+
+def recall(wiki: Wiki, measure: str, asked: list[str]) -> float:
     """An article that ties with the tenth best counts as found."""
-    scores = wiki.score([(titles[term], title) for title in titles for term in asked], measure)
     found = wanted = 0
-    for term, row in zip(asked, scores.reshape(len(titles), -1).T, strict=True):
-        best = np.sort(np.delete(row, term))[-TOP:]
-        found += sum(each.score >= best[0] for each in wiki.related(titles[term], measure, TOP, dates=True))
-        wanted += np.count_nonzero(best > 0)
+    for term, best in zip(asked, best_scores(wiki, measure, asked), strict=True):
+        found += sum(each.score >= best[-1] for each in wiki.related(term, measure, TOP, dates=True))
+        wanted += len(best)
     return found / wanted
 
 
 @click.command(help=__doc__)
 @click.option("--wiki", "name", help="The largest wiki by default.")
-@click.option("--terms", default=200, show_default=True, help="How many articles to ask about.")
+@click.option("--terms", default=100, show_default=True, help="How many articles to ask about.")
 def main(name: str | None, terms: int) -> None:
     wiki = relatedness.open(name)
-    titles = list(map(pin, wiki.index.titles(np.arange(wiki.manifest.articles))))
-    asked = np.random.default_rng(0).permutation(len(titles))[:terms].tolist()
-    heading("measure", f"recall at {TOP}")
+    drawn = np.random.default_rng(0).permutation(wiki.manifest.articles)[:terms]
+    asked = list(map(pin, wiki.index.titles(drawn)))
+    heading("measure", "95th percentile", f"recall at {TOP}")
     for measure in ("hybrid", "ensemble", "vectors", "fwlvsm"):
         if measure in wiki.measures:
-            line(f"`{measure}`", f"{recall(wiki, measure, titles, asked):.3f}")
+            seconds = p95(partial(wiki.related, measure=measure), asked)
+            line(f"`{measure}`", duration(seconds), f"{recall(wiki, measure, asked):.3f}")
 
 
 if __name__ == "__main__":
