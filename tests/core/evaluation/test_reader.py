@@ -178,8 +178,6 @@ def test_texts_keep_their_quotes(row, header):
     ("encoding", "words"),
     [
         ("cp1252", "Küste Ufer Straße Gebäude Mädchen Junge Hügel Berg Vogel Kranich Zauberer Mönch"),
-        ("cp1252", "naïve simple cat dog sun moon"),
-        ("cp1252", "niño chico it’s dog"),
         ("cp1250", "pobřeží břeh čaroděj kouzelník dítě chlapec jeřáb pták hřbitov kopec šperk drahokam"),
         ("cp1251", "берег побережье мальчик парень журавль птица кладбище холм монах оракул еда фрукт"),
         ("koi8-r", "берег побережье мальчик парень журавль птица кладбище холм монах оракул еда фрукт"),

@@ -20,7 +20,6 @@ Source = bytes | Path | IO[bytes]
 # Colour codes, control characters but for tabs and line ends, invisible spaces and lone surrogates.
 _UNPRINTABLE = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u200b\ufeff\ud800-\udfff]")
 _CHARACTER_SET = re.compile("ascii|utf|cp|iso|mac|koi|kz|ptcp|tis|hp|hz|gb|big5|shift|euc|johab")
-_FAVOURED: dict[str | None, float] = {"Windows-1252": 2, "Windows-1254": 1.7, "Windows-1250": 1.4}
 
 
 def read_bytes(source: Source) -> bytes:
@@ -34,13 +33,11 @@ def read_bytes(source: Source) -> bytes:
 
 
 def encoding_of(data: bytes) -> str:
-    """A few accents fit many code pages about equally well, so the common ones are favoured."""
-    guesses = chardet.detect_all(data, ignore_threshold=True, max_bytes=len(data) or 1, prefer_superset=True)
-    best = max(guesses, key=lambda guess: guess["confidence"] * _FAVOURED.get(guess["encoding"], 1))
-    if not best["encoding"]:
-        kind = "a PDF" if best["mime_type"] == "application/pdf" else f"binary ({best['mime_type']})"
+    found = chardet.detect(data, max_bytes=len(data) or 1, prefer_superset=True)
+    if not found["encoding"]:
+        kind = "a PDF" if found["mime_type"] == "application/pdf" else f"binary ({found['mime_type']})"
         raise Refusal(f"The file is {kind}, not text: save it as CSV, TSV, plain text or .xlsx.")
-    return best["encoding"]
+    return found["encoding"]
 
 
 def line_batches(
