@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from relatedness.core.arrays.batches import shares
+from relatedness.core.arrays.batches import in_blocks, shares
 from relatedness.core.arrays.kernels import Array
 from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.arrays.vectors import Vectors, unit
@@ -36,9 +36,13 @@ def _blended(work: Work[WordParameters], corpus: Corpus, contexts: Vectors, desc
     spelling, describing, blending = shares(partial(work.report, "Blending word vectors"), 2, 1, 2)
     contexts = centred_vectors(contexts.directions, size)
     words = with_subwords(corpus, contexts, parameters.subword_weight, spelling)
-    found = find_senses(index.lexicon, index.names, corpus.words.lemmas)
-    uses = found.uses + 0.5 + TITLE_USES * (found.kinds <= REDIRECT)
-    senses, named = Sparse.of_lengths(found.rows.lengths(), found.rows.ids, uses).normalised(1).compacted()
+
+    def named_by(rows: Array) -> Sparse:
+        found = find_senses(index.lexicon, index.names, corpus.words.lemmas.take(rows))
+        uses = found.uses + 0.5 + TITLE_USES * (found.kinds <= REDIRECT)
+        return Sparse.of_lengths(found.rows.lengths(), found.rows.ids, uses).normalised(1)
+
+    senses, named = Sparse.stacked(list(in_blocks(named_by, size))).compacted()
     texts = text_vectors(index, words, descriptions.take, named, ArticleParameters(), describing)
     naming = senses.transposed(len(named))
     names = vectors_in_blocks(lambda rows: words.sums(naming.take(rows)), len(named))
