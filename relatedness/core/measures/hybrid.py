@@ -163,10 +163,10 @@ def candidates(index: Index, query: Queries, top: int) -> Ids:
         return closest
     found = np.unique(ensemble.candidates(index, query, top))
     costly = found[(found >= encoded_articles(index)) & (found < index.manifest.articles)]
-    if len(costly) > 2 * top:
+    if len(costly) > top:
         others = np.arange(1, len(costly) + 1, dtype=np.int32)
         pairs = Pairs(query.with_terms(costly, index.titles(costly)), np.zeros_like(others), others)
-        found = np.setdiff1d(found, costly[np.argsort(-ensemble.weigh(index, pairs).scores)[2 * top :]])
+        found = np.setdiff1d(found, costly[np.argsort(-ensemble.weigh(index, pairs).scores)[top:]])
     return np.concatenate([found, closest])
 
 
