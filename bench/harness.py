@@ -35,7 +35,7 @@ class Inputs:
     simple: Path  # a small whole wiki
     articles: int  # of the made-up graph
     others: tuple[Path, ...] = ()  # excerpts in other languages
-    wiki: str | None = None  # a loaded wiki to serve, in place of the made-up graph
+    wiki: str | None = None  # a loaded wiki, in place of the made-up graph
 
     def copies(self, count: int, of: Path | None = None) -> Path:
         path = self.folder / f"{of.name.partition('-')[0] if of else 'copies'}-{count}.xml.bz2"
@@ -57,10 +57,9 @@ class Inputs:
         return paths if len(paths) == PARTS else write_shaped(folder, self.articles, words)
 
     def largest(self) -> Wiki:
+        if self.wiki:
+            return relatedness.open(self.wiki)
         return _loaded(f"shaped-{self.articles}", lambda: [*self.shaped(), "--links-only"])
-
-    def served(self) -> Wiki:
-        return relatedness.open(self.wiki) if self.wiki else self.largest()
 
     def with_words(self) -> Wiki:
         return _loaded("words-10", lambda: [self.copies(10), "--no-encoder"])

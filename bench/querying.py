@@ -36,7 +36,7 @@ def link_vectors(inputs: Inputs) -> None:
 def paths(inputs: Inputs) -> None:
     """igraph searches from one end only, so it is tried on a graph a tenth of the size."""
     race_heading()
-    tenth = dataclasses.replace(inputs, articles=inputs.articles // 10)
+    tenth = dataclasses.replace(inputs, articles=inputs.articles // 10, wiki=None)
     _race_paths(tenth.largest().index, {"NetworKit, bidirectional": _networkit, "igraph": _igraph})
     _race_paths(inputs.largest().index, {"NetworKit, bidirectional": _networkit})
 

@@ -91,7 +91,7 @@ def titles(wiki: Wiki, count: int, seed: int) -> list[str]:
 
 def latency(inputs: Inputs) -> None:
     """No query is asked twice. In the first round, the arrays have also been dropped from the page cache."""
-    wiki = inputs.served()
+    wiki = inputs.largest()
     rounds = {"cold disk": titles(wiki, 200, 0), "arrays in memory": titles(wiki, 200, 1)}
     pages = "compare page", "term page", "its map", "`related`", "autocomplete", "paths", "Texts page"
     heading(f"p95 over HTTP, {wiki.name}, `{wiki.default_measure}`", *pages)
@@ -133,7 +133,7 @@ def _latencies(site: Site, name: str, asked: list[str]) -> list[float]:
 
 
 def features(inputs: Inputs) -> None:
-    wikis = inputs.small(), inputs.served()
+    wikis = inputs.small(), inputs.largest()
     heading("feature", "articles", "Python", "REST", "page", "shell, whole process")
     with serving() as site, tempfile.TemporaryDirectory() as folder:
         for wiki in wikis:
@@ -220,7 +220,7 @@ def _features(site: Site, wiki: Wiki, folder: Path) -> dict[str, tuple]:
 
 def load(inputs: Inputs) -> None:
     """`wrk` shares the cores with the site."""
-    wiki = inputs.served()
+    wiki = inputs.largest()
     terms = titles(wiki, 2000, 4)
     heading(f"`GET /api/v1/compare` by `wrk`, 8 connections, {wiki.name}", "requests a second", "p99")
     with serving() as site, tempfile.NamedTemporaryFile("w", suffix=".lua") as script:

@@ -14,7 +14,6 @@ from relatedness.core.ingest.writer import export
 ENGLISH_ARTICLES = 7_000_000
 REDIRECTS, MISSING, CATEGORIES = 12 / 7, 0.7, 0.15  # for each article
 WRITTEN_LINKS = 34.5  # for each article; repeats and missing targets leave about 33
-LINKS_IN_PROSE = 14  # with prose, articles are shorter, so that the ingest fits into 40 GB of disk
 TO_POPULAR, TO_REDIRECT, TO_MISSING, PIPED = 0.52, 0.1, 0.03, 0.25
 WORDS, BLOCK, PARTS = 100_003, 20_000, 8
 MARKUP = ["", " ", "[[", "|", "]] ", "#REDIRECT [[", "[[Category:", "<page><title>"]
@@ -90,8 +89,7 @@ def _columns(*columns: Array | int) -> Array:
 def _block(pages: Array, articles: int, words: int) -> Array:
     """The pieces of some articles and of their share of the redirects."""
     chance = np.random.default_rng(pages[0])
-    mean = LINKS_IN_PROSE if words else WRITTEN_LINKS
-    degrees = chance.lognormal(np.log(mean) - 0.5, 1, len(pages)).round().astype(np.int64)
+    degrees = chance.lognormal(np.log(WRITTEN_LINKS) - 0.5, 1, len(pages)).round().astype(np.int64)
     sources = np.repeat(pages, degrees)
     kind, uniform, via, piped = chance.random((4, len(sources)))
     # A link leads to a popular article, or to one on a nearby topic.
@@ -128,7 +126,7 @@ def _block(pages: Array, articles: int, words: int) -> Array:
 def _with_prose(texts: Array, pages: Array, degrees: Array, words: int, chance: np.random.Generator) -> Array:
     """Each article opens with a definition, and words stand before each link and after the last."""
     rows = offsets_of(degrees + 5)[:-1] + 1  # of the first link; a page has five rows besides its links
-    lengths = np.round((degrees + 1) * words / (LINKS_IN_PROSE + 1)).astype(np.int64)
+    lengths = np.round((degrees + 1) * words / (WRITTEN_LINKS + 1)).astype(np.int64)
     owners = np.repeat(np.arange(len(pages)), lengths)
     rank, topical, place, stop = chance.random((4, len(owners)))
     # Nearby articles, which link to each other, share some words.

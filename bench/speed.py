@@ -36,13 +36,13 @@ DUMP = click.Path(exists=True, dir_okay=False, resolve_path=True, path_type=Path
 @click.command(help=__doc__)
 @click.argument("sections", nargs=-1, type=click.Choice(list(SECTIONS)))
 @click.option(
-    "--folder", type=click.Path(resolve_path=True, path_type=Path), required=True, help="50 GB free."
+    "--folder", type=click.Path(resolve_path=True, path_type=Path), required=True, help="70 GB free."
 )
 @click.option("--excerpt", type=DUMP, required=True, help="About 100 MB of real wikitext, as .bz2.")
 @click.option("--simple", type=DUMP, required=True, help="A small whole wiki, as .bz2.")
 @click.option("--articles", default=ENGLISH_ARTICLES, show_default=True, help="Of the made-up graph.")
 @click.option("--other", "others", type=DUMP, multiple=True, help="An excerpt in another language.")
-@click.option("--wiki", help="For latency, features and load, such as prose-7000000 after `stages`.")
+@click.option("--wiki", help="A loaded wiki to use as the largest, such as prose-7000000 after `stages`.")
 def main(
     sections: tuple[str, ...],
     folder: Path,
