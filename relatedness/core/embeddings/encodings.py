@@ -20,7 +20,7 @@ from relatedness.core.embeddings.nearest import BinaryCodes
 from relatedness.core.embeddings.pretrained import ENCODER, encoder_of, has_usual_model
 from relatedness.core.embeddings.vocabulary import vocabulary_of
 from relatedness.core.storage.components import Component, Work
-from relatedness.core.storage.index import Index, per_build
+from relatedness.core.storage.index import Index, weakly_cached
 
 BLOCK = 2_048
 SAMPLE, SAMPLED_FROM = 1_000, 10_000  # of the commonest words or articles, to find what they all share
@@ -111,7 +111,7 @@ def legible(index: Index, texts: Sequence[str]) -> Mask:
     return np.array([bool(_legibility(index).tokens(text)) for text in texts], np.bool_)
 
 
-@per_build
+@weakly_cached
 def _legibility(index: Index) -> Legibility:
     return Legibility(encoder_of(index))
 
@@ -144,7 +144,7 @@ def _run_model(index: Index, texts: Tokens) -> Array:
     )
 
 
-@per_build
+@weakly_cached
 def _remembered(index: Index) -> dict[int, bytes]:
     return {}
 

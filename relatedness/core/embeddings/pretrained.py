@@ -12,7 +12,7 @@ from relatedness.core.embeddings.model_files import ENGLISH, ENGLISH_CHECKSUM, U
 from relatedness.core.errors import Refusal
 from relatedness.core.storage.checksums import checksums
 from relatedness.core.storage.components import Choices, Component, Work
-from relatedness.core.storage.index import Index, per_build
+from relatedness.core.storage.index import Index, weakly_cached
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.storage.progress import Report, silent
 
@@ -20,7 +20,7 @@ _loaded: WeakValueDictionary[frozenset[tuple[str, str]], Encoder] = WeakValueDic
 _loading = threading.Lock()
 
 
-@per_build
+@weakly_cached
 def encoder_of(index: Index) -> Encoder:
     """Wikis with the same model share it. If a newer build has replaced this one, its copy serves."""
     files = index.manifest.components[ENCODER.name].files

@@ -2,16 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 from urllib.parse import parse_qs, unquote, urlsplit
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from relatedness.core.arrays.kernels import Array, Ids, Mask, Outcome
+from relatedness.core.arrays.kernels import Array, Ids, Mask
 from relatedness.core.arrays.ragged import Ragged, offsets_of
 from relatedness.core.arrays.strings import Strings
 from relatedness.core.graph.lexicon import Senses, find_senses
@@ -85,18 +84,6 @@ class Pairs:
 
     def __len__(self) -> int:
         return len(self.a)
-
-
-def per_queries(work: Callable[[Index, Queries], Outcome]) -> Callable[[Index, Queries], Outcome]:
-    """Do it once, since several measures, or the search and the scoring of one, see the same queries."""
-    known: WeakKeyDictionary[Queries, Outcome] = WeakKeyDictionary()
-
-    def remembered(index: Index, queries: Queries) -> Outcome:
-        if queries not in known:
-            known[queries] = work(index, queries)
-        return known[queries]
-
-    return remembered
 
 
 def pin(title: str) -> str:

@@ -19,10 +19,10 @@ from relatedness.core.embeddings.vocabulary import (
     written_words,
 )
 from relatedness.core.graph.record import LABEL, REDIRECT, TITLE
-from relatedness.core.linking.lookup import Queries, per_queries
+from relatedness.core.linking.lookup import Queries
 from relatedness.core.linking.phrases import are_ordinary, phrases_of
 from relatedness.core.results import ReadAs, Scored
-from relatedness.core.storage.index import Index
+from relatedness.core.storage.index import Index, weakly_cached
 from relatedness.core.text.sentences import LONGEST_DEFINITION, sentences
 
 FEW_ARTICLES = 1_000  # so small a wiki has few redirects, and they are taken at their word
@@ -65,7 +65,7 @@ class Readings(NamedTuple):
         return Scored(scores, self.terms[a], self.terms[b], details or {}, read_as[np.array([a, b])])
 
 
-@per_queries
+@weakly_cached
 def read(index: Index, queries: Queries) -> Readings:
     """Each query in its usual sense. A pinned article has its title's words, unless it has namesakes."""
     terms, texts = queries.first.copy(), list(queries.spellings)

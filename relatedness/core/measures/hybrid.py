@@ -34,7 +34,7 @@ from relatedness.core.measures.measure import NOT_THE_SAME, Measure, TextPairs, 
 from relatedness.core.measures.scale import Scale, Signals, sample_pairs, shared_out, total
 from relatedness.core.results import ReadAs, Scored
 from relatedness.core.storage.components import Component, Work
-from relatedness.core.storage.index import Index, per_build
+from relatedness.core.storage.index import Index, weakly_cached
 
 SIGNALS = {"encoder": "A pretrained model of language finds the two alike."}
 UNRELATED = 0.2  # cosines of unrelated things reach about this far below 0
@@ -193,7 +193,7 @@ def _text_signals(index: Index, a: str, b: str, score: float) -> dict[str, float
     return {"encoder": float(encoder[0])} | text_ensemble.contributions(index, a, b, wiki[0])
 
 
-@per_build
+@weakly_cached
 def _parameters(index: Index) -> HybridParameters:
     return HYBRID.parameters(index.manifest)
 

@@ -12,7 +12,7 @@ from relatedness.core.config import EnsembleParameters
 from relatedness.core.errors import Refusal
 from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.results import Scored
-from relatedness.core.storage.index import Index, per_build
+from relatedness.core.storage.index import Index, weakly_cached
 
 NOT_THE_SAME = 0.994  # the highest score of two different things, which is never shown as 1.00
 
@@ -60,7 +60,7 @@ class Measure:
         return self.texts(index, pairs)
 
 
-@per_build
+@weakly_cached
 def parameters_of(index: Index) -> EnsembleParameters:
     """Those that the wiki's scale was calibrated with."""
     stored = index.manifest.components.get("calibration")

@@ -15,11 +15,11 @@ from relatedness.core.config import EnsembleParameters
 from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.graph.record import REDIRECT, TITLE
-from relatedness.core.linking.lookup import Pairs, Queries, per_queries
+from relatedness.core.linking.lookup import Pairs, Queries
 from relatedness.core.linking.readings import Readings, apart, are_same, has_namesakes, read
 from relatedness.core.measures.measure import NOT_THE_SAME, Measure, parameters_of
 from relatedness.core.results import Scored
-from relatedness.core.storage.index import Index
+from relatedness.core.storage.index import Index, weakly_cached
 
 POSTINGS_OF_PHRASE, LINKS_TO_WANTED = 128, 64  # how many are read
 
@@ -79,7 +79,7 @@ def candidates(index: Index, query: Queries, top: int) -> Ids:
     return articles_of(index).nearest(_of_query(index, query), top + 1)
 
 
-@per_queries
+@weakly_cached
 def _of_query(index: Index, query: Queries) -> Vectors:
     return vectors_of(index, query, read(index, query), parameters_of(index))
 

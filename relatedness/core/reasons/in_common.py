@@ -17,7 +17,7 @@ from relatedness.core.graph.overlaps import contains, shared_ids
 from relatedness.core.measures.hybrid import encode_senses
 from relatedness.core.reasons.quotes import LINKS_READ, sentences_with
 from relatedness.core.reasons.subjects import Subject, has_prose, lemmas_of, text_of
-from relatedness.core.storage.index import Index, per_build
+from relatedness.core.storage.index import Index, weakly_cached
 from relatedness.core.text.dates import is_date
 from relatedness.core.text.tokens import split_words
 
@@ -123,7 +123,7 @@ def _crowd(index: Index) -> float:
     return 2 * math.sqrt(index.manifest.articles)
 
 
-@per_build
+@weakly_cached
 def _category_sizes(index: Index) -> Array:
     """On a large wiki only the best linked articles are counted, which is enough to tell a crowd."""
     categories = index.categories

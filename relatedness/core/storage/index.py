@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, ParamSpec
 from weakref import WeakKeyDictionary
 
 from relatedness.core.arrays import store
@@ -20,6 +20,7 @@ from relatedness.core.storage.checksums import Damaged
 from relatedness.core.storage.manifest import Manifest
 from relatedness.core.text.articles import ArticleTexts
 
+Arguments = ParamSpec("Arguments")
 ADDED_BY_UPGRADE = "The wiki {wiki} has no {component} yet; run `wikirel wikis upgrade {wiki}`."
 
 
@@ -136,13 +137,13 @@ class Index:
         return self.pages.wikidata(term) if self.pages else None
 
 
-def per_build(work: Callable[[Index], Outcome]) -> Callable[[Index], Outcome]:
-    """Like `cache`, but without keeping a deleted build mapped, and so on the disk."""
-    known: WeakKeyDictionary[Index, Outcome] = WeakKeyDictionary()
+def weakly_cached(work: Callable[Arguments, Outcome]) -> Callable[Arguments, Outcome]:
+    """Like `cache`, but only while its last argument lives, so that a deleted build does not stay mapped."""
+    known: WeakKeyDictionary[Any, Outcome] = WeakKeyDictionary()
 
-    def remembered(index: Index) -> Outcome:
-        if index not in known:
-            known[index] = work(index)
-        return known[index]
+    def remembered(*arguments: Arguments.args, **named: Arguments.kwargs) -> Outcome:
+        if (key := arguments[-1]) not in known:
+            known[key] = work(*arguments, **named)
+        return known[key]
 
     return remembered
