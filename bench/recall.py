@@ -40,11 +40,12 @@ def recall(wiki: Wiki, measure: str, asked: list[str]) -> float:
 @click.option("--terms", default=100, show_default=True, help="How many articles to ask about.")
 def main(name: str | None, terms: int) -> None:
     wiki = relatedness.open(name)
-    drawn = np.random.default_rng(0).permutation(wiki.manifest.articles)[:terms]
-    asked = list(map(pin, wiki.index.titles(drawn)))
+    drawn = np.random.default_rng(0).permutation(wiki.manifest.articles)[: terms + 1]
+    *asked, first = map(pin, wiki.index.titles(drawn))
     heading("measure", "95th percentile", f"recall at {TOP}")
     for measure in ("hybrid", "ensemble", "vectors", "fwlvsm"):
         if measure in wiki.measures:
+            wiki.related(first, measure)  # It loads the kernels and the model.
             seconds = p95(partial(wiki.related, measure=measure), asked)
             line(f"`{measure}`", duration(seconds), f"{recall(wiki, measure, asked):.3f}")
 

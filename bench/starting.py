@@ -31,7 +31,8 @@ def _start(clone: Path, home: Path) -> tuple[str, str, str]:
     port, began = free_port(), time.perf_counter()
     address = f"http://127.0.0.1:{port}/api/v1/compare?a=Algebra&b=Arithmetic"
     environment = os.environ | {"WIKIREL_HOME": str(home), "PYTHONPATH": ""}
-    with subprocess.Popen([clone / "run", f"--port={port}"], env=environment, stdout=subprocess.PIPE) as site:
+    command = [clone / "run", f"--port={port}"]
+    with subprocess.Popen(command, cwd=clone, env=environment, stdout=subprocess.PIPE) as site:
         try:
             while site.poll() is None:
                 with suppress(requests.ConnectionError):
