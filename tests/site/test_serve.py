@@ -3,6 +3,7 @@
 import os
 import signal
 import stat
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -58,7 +59,10 @@ def test_a_busy_port_gets_a_plain_message(site, wikirel):
 
 
 def test_only_the_web_server_listens_on_a_port_and_only_locally(site):
-    connections = [connection for child in site.children() for connection in child.net_connections()]
+    connections = []
+    for child in site.children():
+        with suppress(psutil.NoSuchProcess):  # PostgreSQL's sessions and the compiler come and go.
+            connections += child.net_connections()
     assert {c.laddr for c in connections if c.status == psutil.CONN_LISTEN} == {("127.0.0.1", site.port)}
 
 
