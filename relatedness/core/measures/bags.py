@@ -11,7 +11,8 @@ from relatedness.core.arrays.sparse import Sparse
 from relatedness.core.embeddings.articles import own_descriptions
 from relatedness.core.embeddings.vocabulary import find_words, lemmas_of, vocabulary_of, written_words
 from relatedness.core.linking.lookup import Pairs
-from relatedness.core.linking.readings import are_same, read
+from relatedness.core.linking.readings import read
+from relatedness.core.linking.synonyms import are_same
 from relatedness.core.measures.measure import NOT_THE_SAME, Scorer, TextPairs, TextScorer, distinct
 from relatedness.core.results import Scored
 from relatedness.core.storage.index import Index

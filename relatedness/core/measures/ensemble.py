@@ -20,8 +20,9 @@ from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.graph.adjacency import are_linked
 from relatedness.core.graph.lexicon import namesakes
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.linking.readings import Readings, apart, are_same, likely_senses, read
+from relatedness.core.linking.readings import Readings, likely_senses, read
 from relatedness.core.linking.senses import Ways
+from relatedness.core.linking.synonyms import apart, are_same
 from relatedness.core.measures import text_ensemble
 from relatedness.core.measures.bags import on_bags
 from relatedness.core.measures.measure import Measure, parameters_of

@@ -16,7 +16,8 @@ from relatedness.core.embeddings.articles import articles_of
 from relatedness.core.embeddings.vocabulary import embeddings_of, vocabulary_of
 from relatedness.core.graph.record import REDIRECT, TITLE
 from relatedness.core.linking.lookup import Pairs, Queries
-from relatedness.core.linking.readings import Readings, apart, are_same, has_namesakes, read
+from relatedness.core.linking.readings import Readings, has_namesakes, read
+from relatedness.core.linking.synonyms import apart, are_same
 from relatedness.core.measures.measure import NOT_THE_SAME, Measure, parameters_of
 from relatedness.core.results import Scored
 from relatedness.core.storage.index import Index, weakly_cached
