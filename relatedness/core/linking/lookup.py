@@ -138,12 +138,9 @@ def _look_up(index: Index, texts: Sequence[str], lemmas: bool = True) -> Queries
     is_wanted = (as_typed.titled >= index.manifest.articles) & ~pinned
     missed = np.flatnonzero((as_typed.titled < 0) | is_wanted).tolist()
     if not (lemmas and missed):
-        is_exact = (exact.rows.lengths()[pinned] == 1).all()
-        return (
-            as_typed
-            if is_exact
-            else Queries(texts, spellings, *_merged([(everything, exact)], pinned), pinned)
-        )
+        if (exact.rows.lengths()[pinned] == 1).all():
+            return as_typed
+        return Queries(texts, spellings, *_merged([(everything, exact)], pinned), pinned)
     found: list[Found] = []
 
     def search(respelt: dict[int, str]) -> None:

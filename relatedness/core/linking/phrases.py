@@ -10,6 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 import regex
 
+from relatedness.core.arrays.bytes import byte_set
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, Mask, Offsets, on_all_cores
 from relatedness.core.arrays.ragged import sorted_unique
@@ -25,7 +26,7 @@ from relatedness.core.text.tokens import word_spans
 FUNCTION_WORDS = 60  # a stop word among so many commonest words only joins others
 NAMES_AMONG_LABELS = 10  # how much more of them a wiki seems to have if it kept no text
 WITHIN_NAME = re.compile(r" ?[.:&!’]+ ?")  # as in Mr. Bean; in what is typed, these end no clause
-JOINERS = np.isin(np.arange(256), list(b" -_'"))
+JOINERS = byte_set(b" -_'")
 # Nothing marks a Chinese or Japanese name, so such words are a phrase only if the wiki writes them together.
 WITHOUT_CAPITALS = regex.compile(r"[\p{Han}\p{Katakana}ー・\s]+")
 

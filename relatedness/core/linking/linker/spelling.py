@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from relatedness.core.arrays.bytes import read_character
+from relatedness.core.arrays.bytes import byte_set, read_character
 from relatedness.core.arrays.hashing import Interner
 from relatedness.core.arrays.kernels import Array, Ids, Keys, Mask, Offsets, kernel
 from relatedness.core.arrays.ragged import offsets_of, spans
@@ -26,9 +26,7 @@ GAPS = re.compile(
     r"|(\.[^\S\n]+|\. ?\r?\n)|([^\S\n]*\n[^\S\n]*)|(.*)",
     re.DOTALL,
 )
-IS_DIGIT, IS_CONSONANT = (
-    np.isin(np.arange(256), list(each)) for each in (b"0123456789", b"bcdfghjklmnpqrstvwxz")
-)
+IS_DIGIT, IS_CONSONANT = byte_set(b"0123456789"), byte_set(b"bcdfghjklmnpqrstvwxz")
 WRAPPED_LINE = 50  # a line of this many bytes that ends in a word goes on in the next
 # A phrase's key is a polynomial in its words' keys, so running sums give that of any span at once.
 BASE = 0x9E3779B97F4A7C15
